@@ -80,6 +80,7 @@ def _shared(name: str, text: str) -> dict[str, list[str]]:
     prose = re.sub(r"\\text\{.*?\}", r"\\text{}", CODE.sub("", text))
     inline = re.findall(r"\$(.+?)\$", DISPLAYED.sub("", prose))
     fields = re.findall(r"\{\w+(?::[^}]*)?\}", re.sub(r"\$.+?\$", "", text))
+    fields += re.findall(r"«[A-Za-z].*?»", text)
     return {
         "headings": re.findall(r"^#+ ", prose, re.M),
         "displayed formulas": [

@@ -6,13 +6,14 @@ import re
 import textwrap
 from collections.abc import Callable, Mapping, Sequence
 from contextlib import redirect_stdout
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from functools import cached_property
 from typing import Any
 
 from numpy.typing import NDArray
 
 from ..words import catalogue, language
+from .filling import filled
 
 Array = NDArray[Any]
 Case = tuple[Any, ...]
@@ -58,6 +59,13 @@ class Number(Exercise):
     mistakes: Mapping[str, float]
     #: An answer that is no fraction, worked out from the question, as a learner might type it.
     closed_form: str = ""
+    #: What makes the question from its numbers, if there can be others: see `fresh.py`.
+    recipe: Callable[..., Any] | None = None
+    #: The numbers that its words show.
+    fields: Mapping[str, Any] = field(default_factory=dict)
+
+    def words_in(self, code: str) -> dict[str, Any]:
+        return filled(super().words_in(code), self.fields)
 
 
 @dataclass(frozen=True, eq=False)

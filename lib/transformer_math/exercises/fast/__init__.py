@@ -1,23 +1,11 @@
 """Chapter 10's exercises, in order."""
 
-from math import exp
-
 from ..kinds import Choice, Number
-from . import code
+from . import code, numbers
 
 CHAPTER = 10
 EXERCISES = (
-    Number(
-        "fast.speed-limit",
-        answer=70 / (7 * 2),
-        decimals=1,
-        mistakes={
-            "one-byte": 70 / 7,
-            "four-bytes": 70 / (7 * 4),
-            "arithmetic": 700 / 7,
-            "seconds": 7 * 2 / 70,
-        },
-    ),
+    numbers.speed_limit,
     Choice("fast.no-queries", answer="used-once"),
     code.CACHE_STEP,
     Choice("fast.next-position", answer="seven"),
@@ -33,19 +21,7 @@ EXERCISES = (
             "four-bytes": 2 * 40 * 8 * 128 * 16384 * 4 / 2**30,
         },
     ),
-    Number(
-        "fast.new-total",
-        answer=2 * exp(-2) + 1,
-        closed_form="1+2e^-2",
-        decimals=3,
-        mistakes={
-            "no-shrink": 3,
-            "old-top": 2 + exp(2),
-            "grown": 2 * exp(2) + 1,
-            "forgot-the-new": 2 * exp(-2),
-            "both-shrunk": 3 * exp(-2),
-        },
-    ),
+    numbers.new_total,
     code.ABSORB,
     Number(
         "fast.count-tiles",
