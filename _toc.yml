@@ -1,9 +1,22 @@
 format: jb-book
 root: book/en/index
 parts:
-  - caption: Chapters
+  - caption: "Part 1: Foundations"
     chapters:
-      - glob: book/en/[0-9][0-9]-*
+      - glob: book/en/0[1-3]-*
+  - caption: "Part 2: The Transformer"
+    chapters:
+      - glob: book/en/0[4-6]-*
+  - caption: "Part 3: Training"
+    chapters:
+      - glob: book/en/0[7-8]-*
+  - caption: "Part 4: Real models"
+    chapters:
+      - glob: book/en/09-*
+      - glob: book/en/1[01]-*
+  - caption: "Part 5: Make your own"
+    chapters:
+      - glob: book/en/1[2-9]-*
   - caption: Using the book
     chapters:
       - file: book/en/routes

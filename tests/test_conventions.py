@@ -103,6 +103,7 @@ LAYERS = [
     {"pretraining"},
     {"finetuning"},
     {"exercises"},
+    {"places"},
     {"widgets", "notebooks", "report", "page"},
     {"site"},
     {"cli"},

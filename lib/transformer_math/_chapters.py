@@ -2,6 +2,7 @@
 
 import json
 import re
+from bisect import bisect
 from dataclasses import dataclass, field
 from functools import cache
 from pathlib import Path
@@ -9,6 +10,10 @@ from typing import Any
 
 from ._paths import chapters
 from .errors import CommandError
+from .words import catalogue
+
+#: The first chapter of each part, as in `_toc.yml`.
+PARTS_BEGIN = (1, 4, 7, 9, 12)
 
 
 @dataclass(frozen=True)
@@ -52,6 +57,33 @@ def declared(path: Path) -> Declared:
 def topics() -> dict[str, Declared]:
     """Every chapter by its topic, in reading order."""
     return {about.topic: about for about in map(declared, chapters())}
+
+
+@dataclass(frozen=True)
+class Part:
+    """A run of chapters that ends in a test."""
+
+    number: int
+    chapters: tuple[Declared, ...]
+
+    def title(self, code: str | None = None) -> str:
+        return str(catalogue("site", code)["parts"][str(self.number)]["title"])
+
+    def caption(self, code: str | None = None) -> str:
+        caption = catalogue("site", code)["parts"]["caption"]
+        return str(caption.format(number=self.number, title=self.title(code)))
+
+
+def parts() -> list[Part]:
+    every = topics().values()
+    return [
+        Part(number, tuple(x for x in every if bisect(PARTS_BEGIN, x.number) == number))
+        for number in range(1, len(PARTS_BEGIN) + 1)
+    ]
+
+
+def part_of(chapter: int) -> Part:
+    return parts()[bisect(PARTS_BEGIN, chapter) - 1]
 
 
 def notebook_of(topic: str, language: str = "en") -> Path:

@@ -5,7 +5,9 @@ from importlib import import_module
 from .._paths import PACKAGE
 
 #: Folders and modules that are of no use without Jupyter, a terminal or the site's builder.
-LEFT_OUT = frozenset({"_course", "cli", "notebooks", "report", "site", "training", "widgets"})
+LEFT_OUT = frozenset(
+    {"_course", "cli", "notebooks", "places", "report", "site", "training", "widgets"}
+)
 #: The modules of `pretraining` that work with NumPy alone. The rest are the command's.
 _PRETRAINING = frozenset(
     {"__init__", "cutter", "dice", "quiz", "small", "stories", "sweep", "windows"}

@@ -17,6 +17,7 @@ import yaml
 from sphinx.application import Sphinx
 from sphinx.util import logging
 
+from .._chapters import parts
 from ..words import catalogue
 
 ENGLISH, KOREAN = "book/en/", "book/ko/"
@@ -82,9 +83,10 @@ def _derive(root: Path, scratch: Path) -> None:
     settings |= {"language": "ko", "include_patterns": ["*.md", "*.ipynb"]}
     settings["html_theme_options"]["toc_title"] = words["on-this-page"]
     toc = yaml.safe_load((root / "_toc.yml").read_text(encoding="utf-8"))
-    keys = {caption: key for key, caption in catalogue("site", "en")["contents"].items()}
+    captions = {text: words[key] for key, text in catalogue("site", "en")["contents"].items()}
+    captions |= {part.caption("en"): part.caption("ko") for part in parts()}
     for part in toc["parts"]:
-        part["caption"] = words.get(keys.get(part["caption"]), part["caption"])
+        part["caption"] = captions.get(part["caption"], part["caption"])
     (scratch / "_config.yml").write_text(json.dumps(config), encoding="utf-8")
     (scratch / "_toc.yml").write_text(json.dumps(toc).replace(ENGLISH, ""), encoding="utf-8")
 

@@ -19,6 +19,7 @@ from ..widgets.live import SCRIPTS, sources
 from ..widgets.markup import PUNCTUATION, hold_particles
 from ..words import catalogue, set_language
 from .anchors import EnglishAnchors
+from .bank import write_bank
 from .cells import add_cells
 from .editions import add_editions, root_of
 from .fonts import write_fonts, write_hangul
@@ -127,6 +128,7 @@ def _write_assets(app: Sphinx, failure: Exception | None) -> None:
         target = static / "live" / path
         target.parent.mkdir(parents=True, exist_ok=True)
         target.write_text(text, encoding="utf-8")
+    write_bank(static / "live" / "bank")
     write_fonts(static / "fonts")
 
 

@@ -4,21 +4,32 @@ from typing import Any
 
 import traitlets
 
+from ..exercises.fresh import SEEDS, asked, is_fresh
 from ..exercises.kinds import Choice, Claim, Code, Exercise, Number, Slip, body
 from ..exercises.registry import NUMBERS, find
-from ..words import LANGUAGES, catalogue, comments_in, language
+from ..words import LANGUAGES, catalogue, comments_in, language, speaking
 from . import markup
 from .live import Live
 from .recorder import Recorder
-from .settings import setting
+from .settings import setting, whole
 
 
 class Box(Live):
-    """`answer` is what was submitted. `verdict` is then "right" or "wrong", or "" if unclear."""
+    """`answer` is what was submitted. `verdict` is then "right" or "wrong", or "" if unclear.
+
+    A `seed` other than 0 means that the reader has asked for new numbers.
+    """
 
     answer = setting(traitlets.Unicode())
     verdict = setting(traitlets.Unicode())
     mistake = setting(traitlets.Unicode())
+    seed = whole(0, 0, SEEDS[-1])
+    _answer = traitlets.Dict().tag(sync=True)
+
+    @traitlets.observe("seed")
+    def _ask_again(self, _change: object) -> None:
+        with speaking(self._fixed["words"]["code"]):
+            self._answer = question(self._fixed["name"], self.seed)
 
     @traitlets.observe("verdict")
     def _answered(self, _change: object) -> None:
@@ -28,16 +39,32 @@ class Box(Live):
 def exercise(id: str) -> Box:
     """Show the exercise or tempting claim with this id."""
     found, words = find(id), catalogue("widgets/exercise")["box"]
+    data = question(id)
     if isinstance(found, Claim):
-        data, title = _claim(found), words["claim"]
+        title = words["claim"]
     else:
-        data = _question(found)
         title = f"{words['exercise'].format(number=data['number'])}: {data['title']}"
     text = found.words.get("prompt") or found.words["claim"]
     fixed = {"module": "exercise/box.js", "attribute": "data-exercise", "name": id}
     about = markup.paragraphs(f"**{title}.** {text}")
     Recorder.refresh()
     return Box(fixed | {"words": words, "data": data}, about, {})
+
+
+def question(id: str, seed: int = 0) -> dict[str, Any]:
+    """All that a box needs to ask an exercise or a claim, and to grade it."""
+    found = find(id)
+    if isinstance(found, Number) and seed:
+        return _question(asked(found, seed)) | {"seed": seed}
+    if seed:
+        raise ValueError(f"{id!r} has no numbers to change, so its seed must be 0")
+    return _claim(found) if isinstance(found, Claim) else _question(found)
+
+
+def values(number: Number) -> dict[str, Any]:
+    """Its answer and mistakes. They are rounded, so that every machine stores the same notebook."""
+    mistakes = {name: round(float(value), 9) for name, value in number.mistakes.items()}
+    return {"answer": round(float(number.answer), 9), "values": mistakes}
 
 
 def _claim(claim: Claim) -> dict[str, Any]:
@@ -66,9 +93,8 @@ def _question(found: Exercise) -> dict[str, Any]:
     assert isinstance(found, Number)
     return data | {
         "kind": "number",
-        # Rounded, so that every machine stores the same notebook.
-        "answer": round(float(found.answer), 9),
-        "values": {name: round(float(value), 9) for name, value in found.mistakes.items()},
+        **values(found),
+        "fresh": is_fresh(found),
         "decimals": found.decimals,
         "units": _units(found),
     }

@@ -32,6 +32,8 @@
       document.head.append(script);
     }));
 
+  globalThis.bookScript = run;
+
   async function largeFile(name) {
     await run(`files/${name}.js`);
     const text = atob(bookFiles[name]);
@@ -133,7 +135,8 @@
   const reader = new AbortController();
   Promise.race(["wheel", "pointerdown", "keydown"].map(next)).then(() => reader.abort());
 
-  const stored = ":is([data-figure], [data-exercise], [data-progress], [data-lab]) > script";
+  const stored =
+    ":is([data-figure], [data-exercise], [data-progress], [data-lab], [data-page-part]) > script";
   const mounted = [...document.querySelectorAll(stored)].map(mount);
   const parsed = next("DOMContentLoaded"); // by then each cell has its copy button
   const cells = document.querySelectorAll("[data-cell], [data-answers]");

@@ -1,23 +1,22 @@
 // A box's answer: typed, submitted, recorded, and brought back from the record.
+import { grade } from "./asking.js";
 import { askToKeep, reminderIsDue } from "./backup.js";
-import { gradeChoice, gradeNumber } from "./grade.js";
 import { noted } from "./merging.js";
 import { now, recalled } from "./record.js";
 import { inBrowser } from "./stores.js";
 
 /**
- * The grade of `answer` in this box.
- * @type {(f: Box, answer: string) => Grade}
+ * The question on show: the book's, or the last to have arrived with new numbers.
+ * @type {(f: Box) => Posed}
  */
-export const grade = (f, answer) =>
-  f.data.kind === "number" ? gradeNumber(f.data, answer) : gradeChoice(f.data, answer);
+export const asked = (f) => (f.s.seed && f.answer?.seed ? f.answer : f.data);
 
 /**
  * Show an answer with its verdict, and put them where Python can read them.
  * @type {(f: Box, answer: string) => { verdict: string, mistakes: string[] }}
  */
 function show(f, answer) {
-  const { verdict = "", mistake = "" } = grade(f, answer);
+  const { verdict = "", mistake = "" } = grade(asked(f), answer);
   f.set({ answer, verdict, mistake });
   return { verdict, mistakes: mistake ? [mistake] : [] };
 }
@@ -38,12 +37,22 @@ export function draft(f, text) {
 export function submit(f, answer) {
   const { store, dataset } = f.root;
   f.note({ draft: "", asked: true });
-  const attempt = { at: now(), kind: "box", ...show(f, answer), answer };
+  const { seed } = asked(f);
+  const attempt = { at: now(), kind: "box", ...show(f, answer), answer, ...(seed && { seed }) };
   if (!attempt.verdict) return;
   f.note({ problem: store.change((record) => noted(record, dataset.exercise, attempt)) });
   if (store !== inBrowser) return;
   askToKeep();
   if (reminderIsDue()) f.note({ reminding: true });
+}
+
+/**
+ * Show the reader's answer to the book's numbers, or none if others are on show.
+ * @type {(f: Box) => void}
+ */
+export function recall(f) {
+  const { store, dataset } = f.root;
+  show(f, (!asked(f).seed && recalled(store.read().record, dataset.exercise)?.answer) || "");
 }
 
 /**
@@ -58,12 +67,13 @@ export function follow(f) {
     return { answer, at, rest: [record.name, record.exported, problem].join() };
   };
   let seen = read();
-  if (seen.answer && !f.s.answer) show(f, seen.answer);
+  if (seen.answer && !f.s.answer && !asked(f).seed) show(f, seen.answer);
   return store.watch(() => {
     const before = seen;
     seen = read();
     if (seen.rest !== before.rest) f.note({});
-    if ((seen.answer === before.answer && seen.at === before.at) || f.local.draft) return;
+    const isNews = seen.answer !== before.answer || seen.at !== before.at;
+    if (!isNews || f.local.draft || asked(f).seed) return;
     f.note({ asked: false });
     show(f, seen.answer);
   });

@@ -4,40 +4,12 @@ import { mark } from "../editor/source.js";
 import { button } from "../kit/controls.js";
 import { h } from "../kit/dom.js";
 import { live } from "../kit/live.js";
-import { draft, follow, grade, submit } from "./answers.js";
+import { again, turnThePage } from "./again.js";
+import { asked, draft, follow, submit } from "./answers.js";
+import { answerForm, feedback, fold, grade, markup } from "./asking.js";
 import { download, unexported } from "./backup.js";
-import { inWords } from "./in-words.js";
 import { nameField } from "./name.js";
 import { inBrowser } from "./stores.js";
-
-const markup = (html, kind) => h("div.tm-text", { html, class: kind });
-const fold = (title, html) => h("details", h("summary", title), markup(html));
-
-/** What the fields hold: the submitted answer, or what has been typed or chosen since. */
-const entered = (f) => f.s.answer || (f.local.draft ?? "");
-
-/** The verdict on the submitted answer, or a question about it. */
-function feedback(f, { verdict, mistake, ask }, praise) {
-  const explanation =
-    verdict === "right"
-      ? praise
-      : Object.hasOwn(f.data.mistakes, mistake) && f.data.mistakes[mistake];
-  return h(
-    "div.tm-feedback",
-    {
-      role: "status",
-      class: verdict ? `tm-${verdict === "right" ? "good" : "bad"}` : ask && "tm-faint",
-    },
-    ask && h("p", question(f, ask)),
-    verdict && h("b", f.t(verdict)),
-    explanation ? markup(explanation) : verdict === "wrong" && h("p", f.t("unknown-mistake")),
-  );
-}
-
-function question(f, ask) {
-  const [unit] = f.data.units ?? [];
-  return f.t(`ask.${ask === "unit" && !unit ? "words" : ask}`, { text: f.s.answer.trim(), unit });
-}
 
 /** Why an answer is not being kept, or else a reminder to export. */
 function keeping(f) {
@@ -65,71 +37,29 @@ function signature(f) {
   return h("details", h("summary", title), nameField(f, store, f.t("name-why")));
 }
 
-function form(f, ...fields) {
-  function send(event) {
-    event.preventDefault();
-    submit(f, new FormData(event.currentTarget).get(f.id) ?? "");
-  }
-  // While Korean or Japanese is being composed, Enter only ends the syllable.
-  const onkeydown = (event) => event.key === "Enter" && !event.isComposing && send(event);
-  return h(
-    "form",
-    { onsubmit: send, onkeydown, oninput: ({ target }) => draft(f, target.value) },
-    fields,
-    h("button.tm-button.tm-primary", f.t("check")),
-  );
-}
-
-function options(f) {
-  const option = ([name, html]) =>
-    h(
-      "label",
-      h("input", {
-        type: "radio",
-        name: f.id,
-        value: name,
-        "aria-label": html.includes("<math") && inWords(html),
-        checked: name === entered(f),
-      }),
-      h("span", { html }),
-    );
-  const group = { role: "radiogroup", "aria-labelledby": `${f.id}-title` };
-  return form(f, h("div.tm-options", group, f.data.options.map(option)));
-}
-
-function numberBox(f) {
-  const { decimals } = f.data;
-  const precision = f.t(["whole-number", "one-decimal"][decimals] ?? "decimals", { decimals });
-  const input = h("input", {
-    type: "text",
-    name: f.id,
-    // Unlike `value`, this also reaches a field that has the focus while another tab answers.
-    paint: (input) => input.value === entered(f) || (input.value = entered(f)),
-    autocomplete: "off",
-    autocapitalize: "off",
-    spellcheck: "false",
-    placeholder: f.t("your-answer"),
-    "aria-label": f.t("your-answer"),
-    "aria-describedby": `${f.id}-precision`,
+const form = (f) =>
+  answerForm(f, asked(f), {
+    entered: f.s.answer || (f.local.draft ?? ""),
+    ondraft: (text) => draft(f, text),
+    onsubmit: (text) => submit(f, text),
   });
-  return [h("p.tm-note", { id: `${f.id}-precision` }, precision), form(f, input)];
-}
 
 /** In Jupyter, code is written in the next cell. */
 function codeTask(f, result) {
   if (!f.root.closest(".bd-article")) return h("p.tm-note", f.t("write-below"));
-  return inBox(f, [markup(f.data.spot), options(f), feedback(f, result, f.data.praise)], result);
+  const { spot, praise } = f.data;
+  return inBox(f, [markup(spot), form(f), feedback(f, f.data, result, { praise })], result);
 }
 
 function exercise(f, result) {
-  const { kind, number, title, level, prompt, hint, solution } = f.data;
+  const { kind, number, title, level, prompt, hint, solution, seed } = asked(f);
   return [
     h(
       "div.tm-head",
       h(
         "div.tm-title",
         { id: `${f.id}-title` },
-        h("span.tm-kicker", f.t("exercise", { number })),
+        h("span.tm-kicker", f.t(seed ? "fresh.kicker" : "exercise", { number })),
         title,
       ),
       h("span.tm-level", f.t(`level.${level}`)),
@@ -137,9 +67,10 @@ function exercise(f, result) {
     markup(prompt),
     kind === "code"
       ? codeTask(f, result)
-      : [kind === "number" ? numberBox(f) : options(f), feedback(f, result, solution)],
+      : [form(f), feedback(f, asked(f), result, { typed: f.s.answer })],
     keeping(f),
     h("div.tm-folds", fold(f.t("hint"), hint), fold(f.t("solution"), solution), signature(f)),
+    again(f),
   ];
 }
 
@@ -170,7 +101,8 @@ function claim(f, { verdict }) {
 
 const box = live("tm-exercise", (f) => {
   f.root.stopFollowing ??= follow(f);
-  const result = f.s.answer || f.local.asked ? grade(f, f.s.answer) : {};
+  turnThePage(f);
+  const result = f.s.answer || f.local.asked ? grade(asked(f), f.s.answer) : {};
   mark(f.root, result);
   f.root.dataset.kind = f.data.kind;
   return f.data.kind === "claim" ? claim(f, result) : exercise(f, result);

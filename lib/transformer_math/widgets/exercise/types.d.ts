@@ -81,6 +81,25 @@ interface ChoiceQuestion {
   kind: "choice" | "code" | "claim";
   answer: string;
 }
+/** A box's data, from `widgets/boxes.py`. Its texts are HTML. A claim has only the first three. */
+type Posed = (NumberQuestion | ChoiceQuestion) & {
+  prompt: string;
+  solution: string;
+  number?: string;
+  title?: string;
+  level?: string;
+  hint?: string;
+  mistakes?: Table<string>;
+  /** Each is a name and its text. */
+  options?: string[][];
+  /** A code exercise's find-the-slip question, and what is said when the slip is found. */
+  spot?: string;
+  praise?: string;
+  /** It can be asked with other numbers. */
+  fresh?: boolean;
+  /** Absent for the book's own numbers. */
+  seed?: number;
+};
 /** A number that a reader typed. */
 interface Typed {
   value: number;
@@ -92,8 +111,8 @@ interface Typed {
 
 /** The `f` of an exercise's box. */
 interface Box extends Live<
-  { answer: string; verdict: string; mistake: string },
-  NumberQuestion | ChoiceQuestion
+  { answer: string; verdict: string; mistake: string; seed: number; _answer?: Posed },
+  Posed
 > {
   readonly root: HTMLElement & { store: Store; dataset: { exercise: string } };
 }
