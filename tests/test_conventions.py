@@ -103,7 +103,7 @@ LAYERS = [
     {"pretraining"},
     {"finetuning"},
     {"exercises"},
-    {"places"},
+    {"assignments", "places"},
     {"widgets", "notebooks", "report", "page"},
     {"site"},
     {"cli"},

@@ -6,7 +6,17 @@ from .._paths import PACKAGE
 
 #: Folders and modules that are of no use without Jupyter, a terminal or the site's builder.
 LEFT_OUT = frozenset(
-    {"_course", "cli", "notebooks", "places", "report", "site", "training", "widgets"}
+    {
+        "_course",
+        "assignments",
+        "cli",
+        "notebooks",
+        "places",
+        "report",
+        "site",
+        "training",
+        "widgets",
+    }
 )
 #: The modules of `pretraining` that work with NumPy alone. The rest are the command's.
 _PRETRAINING = frozenset(
