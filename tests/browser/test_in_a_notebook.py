@@ -7,6 +7,8 @@ import pytest
 from playwright.sync_api import expect
 
 from tools.browser import jupyterlab
+from transformer_math.exercises.fresh import asked
+from transformer_math.exercises.registry import find
 
 from .driving import UNPAINTED
 
@@ -18,6 +20,7 @@ CELLS = {
     "imports": """from transformer_math.widgets import exercise, pretrained, vectors
 from transformer_math.widgets.labs import find_the_words""",
     "box": "exercise('attention.spread')",
+    "again": "exercise('fast.new-total')",
     "figure": "vectors.Angle()",
     "lab": "find_the_words(None)",
     "asking": ASKING,
@@ -71,6 +74,23 @@ def test_the_key_that_saves_gets_through_and_no_other(notebook):
         assert len(lab.cells(page)) == len(CELLS), id
     numbers = output(notebook, "lab").locator(".widget-readout")
     assert numbers.evaluate_all("(all) => all.map((n) => n.isContentEditable)") == [False, False]
+
+
+def test_the_kernel_sends_new_numbers_and_the_notebook_keeps_their_seed(notebook):
+    lab, page = notebook
+    box = output(notebook, "again").locator("[data-exercise].tm")
+    box.get_by_role("button", name="Ask again").click()
+    expect(box.locator(".tm-kicker")).to_contain_text("with new numbers")
+    box.get_by_role("textbox").fill("1.271")  # the answer with the book's numbers
+    box.get_by_role("textbox").press("Enter")
+    expect(box).to_have_attribute("data-verdict", "wrong")
+    record = page.evaluate(f"{lab.NOTEBOOK}.context.model.getMetadata('transformer-math-progress')")
+    (attempt,) = record["exercises"]["fast.new-total"]["attempts"]
+    again = asked(find("fast.new-total"), attempt["seed"])
+    expect(box).to_contain_text(again.words["prompt"])
+    box.get_by_role("textbox").fill(again.closed_form)
+    box.get_by_role("textbox").press("Enter")
+    expect(box).to_have_attribute("data-verdict", "right")
 
 
 def test_a_figure_says_when_no_kernel_will_answer(notebook):

@@ -47,6 +47,7 @@ class Chapter:
         number, title = headings(prose, "#")[0].split(". ", 1)
         facts = catalogue("site")["facts"].format(
             minutes=about["minutes"],
+            sittings=1 + sum(cell["id"].startswith("sitting-") for cell in cells),
             figures=shown.count("<div data-figure="),
             exercises=len(re.findall(r'"kind":"(?:choice|number|code)"', shown)),
         )

@@ -26,7 +26,7 @@ from .fonts import write_fonts, write_hangul
 from .korean import translate_theme, write_search_index
 from .labs import draw_labs
 from .launch import find_launcher
-from .pages import ChapterMap, LiveFigure, Progress, WaysToRun, add_chapter_bar
+from .pages import ChapterMap, LiveFigure, Progress, WaysToRun, add_chapter_bar, mark_sittings
 from .reference import add_reference
 from .repository import find_repository
 from .runtime.extension import add_runtime
@@ -166,6 +166,7 @@ def setup(app: Sphinx) -> dict[str, Any]:
     app.connect("doctree-read", _keep_tags)
     app.connect("doctree-read", _keep_punctuation)
     app.connect("doctree-read", add_chapter_bar)
+    app.connect("doctree-read", mark_sittings)
     app.connect("doctree-read", draw_labs, priority=400)  # before Sphinx collects the images
     app.connect("html-page-context", _hold_particles)
     app.connect("html-page-context", _add_words)

@@ -1,6 +1,7 @@
 """The parts of pages that are made from the notebooks: the chapter map and each chapter's bar."""
 
 import html
+import re
 from importlib import import_module
 from pathlib import Path
 
@@ -9,6 +10,7 @@ from sphinx.application import Sphinx
 from sphinx.config import Config
 from sphinx.util.docutils import SphinxDirective
 
+from .._chapters import Part, parts
 from .._paths import chapters
 from ..widgets import markup
 from ..words import catalogue, language
@@ -23,12 +25,24 @@ def raw(text: str) -> nodes.raw:
 
 
 class ChapterMap(SphinxDirective):
-    """Every chapter that exists, with its sections."""
+    """Every chapter that exists, with its sections, part by part."""
 
     def run(self) -> list[nodes.Node]:
         self.env.note_reread()
-        stops = "".join(self._stop(Chapter.read(path)) for path in chapters(language()))
-        return [raw(f'<ol class="book-map">{stops}</ol>')]
+        return [raw("".join(map(self._part, parts())))]
+
+    def _part(self, part: Part) -> str:
+        words, names = catalogue("site")["parts"], [about.name for about in part.chapters]
+        paths = [path for path in chapters(language()) if path.name in names]
+        hours = round(sum(about.minutes for about in part.chapters) / 30) / 2
+        test = words["test"].format(number=part.number)
+        return (
+            f'<div class="book-part"><h3>{part.caption()}</h3>'
+            f"<p>{words[str(part.number)]['summary']} "
+            f'<span class="book-facts">{words["facts"].format(hours=hours)}</span></p>'
+            f'<ol class="book-map">{"".join(self._stop(Chapter.read(path)) for path in paths)}</ol>'
+            f'<a class="book-map-test" href="test-{part.number}.html">{test}</a></div>'
+        )
 
     @staticmethod
     def _stop(chapter: Chapter) -> str:
@@ -112,3 +126,11 @@ def add_chapter_bar(app: Sphinx, doctree: nodes.document) -> None:
         f'<a class="book-launch" href="{launch}">{label}</a></span></div>'
     )
     next(doctree.findall(nodes.section)).insert(1, raw(bar))
+
+
+def mark_sittings(_app: Sphinx, doctree: nodes.document) -> None:
+    """Give each sitting's mark its look, and an address for a teacher's plan."""
+    for quote in doctree.findall(nodes.block_quote):
+        if found := re.match(catalogue("site")["sitting"], quote.astext()):
+            quote["classes"].append("book-sitting")
+            quote["ids"].append(f"sitting-{found[1]}")
