@@ -2,6 +2,7 @@
 
 import json
 import re
+from itertools import pairwise
 
 import pytest
 import yaml
@@ -37,7 +38,7 @@ def test_each_chapter_leads_on_and_each_part_to_its_test(code):
         return prose[-4500:]
 
     every = list(topics().values())
-    for about, after in zip(every, every[1:], strict=False):
+    for about, after in pairwise(every):
         assert f"]({after.name}" in ending(about)
     for part in parts():
         assert f"](test-{part.number}.md)" in ending(part.chapters[-1])
