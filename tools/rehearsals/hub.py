@@ -1,4 +1,4 @@
-"""A real JupyterHub on loopback, with two students, and an update that arrives in mid-term."""
+"""A real JupyterHub on loopback, with a student of each edition, and an update that arrives in mid-term."""
 
 import json
 import os
@@ -9,6 +9,7 @@ import sys
 import time
 from collections.abc import Iterator
 from contextlib import ExitStack, contextmanager
+from functools import partial
 from pathlib import Path
 
 import nbformat
@@ -28,7 +29,7 @@ from .steps import environment, run
 #: git is told that this address means the scratch clone.
 REPOSITORY = Repository("git.example.edu", "school/course")
 NAME = notebook_of("attention").name
-NOTEBOOK = f"book/en/{NAME}"
+EDITIONS = {"first": "en", "second": "ko"}
 UPDATE = "This sentence came with the update."
 
 
@@ -78,11 +79,12 @@ def _hub(programs: Path, clone: Path, scratch: Path, password: str) -> Iterator[
 
 def _update(clone: Path) -> None:
     """The teacher adds a cell near the top, changes a result, and runs the chapter again."""
-    path = clone / NOTEBOOK
-    notebook = nbformat.read(path, as_version=4)
-    notebook.cells.insert(2, nbformat.v4.new_code_cell(f"print({UPDATE!r})", id="added"))
-    nbformat.write(notebook, path)
-    nbformat.write(execute(path), path)
+    for code in EDITIONS.values():
+        path = clone / "book" / code / NAME
+        notebook = nbformat.read(path, as_version=4)
+        notebook.cells.insert(2, nbformat.v4.new_code_cell(f"print({UPDATE!r})", id="added"))
+        nbformat.write(notebook, path)
+        nbformat.write(execute(path), path)
     who = ["-c", "user.name=teacher", "-c", "user.email=teacher@example.edu"]
     run("git", *who, "commit", "--all", "--message", "Update chapter 5", cwd=clone)
 
@@ -113,13 +115,15 @@ def rehearse(clone: Path, scratch: Path) -> None:
     slip = next(slip for slip in attend.slips if slip.name == "no-scale")
     answers = {"first": (attend.source(), "64"), "second": (attend.source(slip), "4096")}
     folders = {user: scratch / "homes" / user / "my-notebooks" for user in answers}
+    folders["second"] /= "ko"
 
     with _hub(programs, clone, scratch, password) as address, chromium() as browser:
-        link = Launcher("jupyterhub", address).link(REPOSITORY, NOTEBOOK)
+        link = partial(Launcher("jupyterhub", address).link, REPOSITORY)
+        links = {user: link(f"book/{code}/{NAME}") for user, code in EDITIONS.items()}
         pages, lab = {user: browser.new_page() for user in answers}, JupyterLab(scratch, 0, "", "")
         for user, page in pages.items():
             page.set_default_timeout(120_000)
-            page.goto(link)
+            page.goto(links[user])
             page.get_by_label("Username").fill(user)
             page.get_by_label("Password").fill(password)
             page.get_by_label("Password").press("Enter")
@@ -128,8 +132,8 @@ def rehearse(clone: Path, scratch: Path) -> None:
 
         _update(clone)
         for user, page in pages.items():
-            page.goto(link)
-            page.get_by_role("link", name=f"Your own copy, {NAME}").click()
+            page.goto(links[user])
+            page.get_by_role("link", name=NAME).click()
             lab.wait(page)
             assert answers[user][0] in dict(lab.cells(page))["answer-attend"]
             assert (folders[user] / NAME).read_bytes() == saved[user]

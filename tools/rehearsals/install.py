@@ -2,6 +2,7 @@
 
 import os
 import re
+import shutil
 import subprocess
 import sys
 import tempfile
@@ -68,18 +69,20 @@ def build_with_no_node(programs: Path, locale: str) -> None:
     assert run(programs / "python", "-m", "pip", "freeze") == installed
 
 
-def answer_in_the_page(address: str) -> None:
-    """Run a wrong answer to a code exercise, and see it graded."""
+def answer_in_the_page(address: str, language: str) -> None:
+    """Have a wrong answer to a code exercise graded, and ask for a question's new numbers."""
     with chromium() as browser:
         page = browser.new_page()
         page.set_default_timeout(120_000)
-        page.goto(f"{address}book/en/{notebook_of('vectors').stem}.html")
+        page.goto(f"{address}book/{language}/{notebook_of('vectors').stem}.html")
         page.wait_for_selector("html[data-live=ready]")
         box = page.locator('[data-exercise="vectors.cosine"]')
         box.locator("[data-code]").click()
         box.locator(".cm-content").fill("def cosine(a, b): return np.sum(a * b, axis=-1)")
         page.keyboard.press("Shift+Enter")
         box.locator("xpath=descendant-or-self::*[@data-mistake != '']").first.wait_for()
+        page.locator(".tm-again button").first.click()
+        page.locator(".tm-again button + button").wait_for()
 
 
 def use(programs: Path, locale: str) -> None:
@@ -104,16 +107,22 @@ def use(programs: Path, locale: str) -> None:
                 for language in LANGUAGES:
                     page = direct.open(f"{address}book/{language}/{path.stem}.html")
                     assert b"data-figure" in page.read()
-            answer_in_the_page(address)
+            for language in LANGUAGES:
+                answer_in_the_page(address, language)
         finally:
             server.terminate()
 
     mine = folder / "내 공책"
     mine.mkdir()
-    start = [command, "lab", "--language=en", str(mine)]
-    with chromium() as browser, jupyterlab(folder, start, mine, **variables) as lab:
-        work_through(lab, browser.new_page(), notebook_of("cotangent").name)  # it needs torch too
-    assert "Students: 10." in run(command, "report", mine, cwd=folder, **variables)
+    # One needs torch, and the other the small decoder that comes with the course.
+    english, korean = notebook_of("cotangent").name, f"ko/{notebook_of('pretraining').name}"
+    for code, name in zip(LANGUAGES, [english, korean], strict=True):
+        start = [command, "lab", f"--language={code}", str(mine)]
+        with chromium() as browser, jupyterlab(folder, start, mine, **variables) as lab:
+            work_through(lab, browser.new_page(), name)
+        (folder / "제출" / code).mkdir(parents=True)
+        shutil.copy(mine / name, folder / "제출" / code)
+    assert "Students: 2." in run(command, "report", "제출", cwd=folder, **variables)
 
 
 if __name__ == "__main__":
