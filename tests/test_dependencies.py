@@ -64,7 +64,7 @@ def test_no_dependency_brings_the_peers():
                 waiting += [r for r in more if not r.marker or r.marker.evaluate({"extra": extra})]
     names = {name for name, _ in brought}
     assert names > DECLARED
-    assert not names & {"scipy", "scikit-learn", "transformers", "peft", "trl"}
+    assert not names & {"scipy", "scikit-learn", "transformers", "peft", "trl", "fsrs"}
 
 
 def test_the_checker_and_the_mathematics_need_only_numpy():

@@ -16,7 +16,18 @@ from .settings import limits
 
 SCRIPTS = Path(__file__).parent
 #: The folders that hold no chapter's figures.
-SHARED = {"editor", "exercise", "kit", "labs", "maths", "progress", "python", "site", "styles"}
+SHARED = {
+    "practice",
+    "editor",
+    "exercise",
+    "kit",
+    "labs",
+    "maths",
+    "progress",
+    "python",
+    "site",
+    "styles",
+}
 
 
 def is_of_a_topic(path: str) -> bool:

@@ -13,6 +13,7 @@ from .preparing import cached, editor_packages
 LEFT_OUT = """\
 Python is left out of this website, since it has not been fetched. The figures and the exercises
 that need no code all work, but readers will need Jupyter to write or run code, and for the labs.
+The review page's scheduler is fetched with it, so that page will bring nothing back.
 To put it in, run `python run.py build` or `transformer-math build` with a network."""
 
 

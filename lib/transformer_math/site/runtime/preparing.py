@@ -15,6 +15,8 @@ from .programs import find_node, run
 RECIPE = [HERE / f"{name}.py" for name in ("preparing", "bytecode", "files", "licences")]
 #: Within the prepared folder: what a site gets, and the manifest's entries for it.
 FILES, ENTRIES = "files", "entries.json"
+#: Beside them: what the review page schedules with.
+SCHEDULER = "fsrs.js"
 #: The parts of NumPy that are for testing it, or need a compiler.
 UNWANTED = re.compile(r"/(tests|f2py|_examples|_pyinstaller)/|/conftest\.py|_tests\.cpython")
 
@@ -39,11 +41,24 @@ def editor_packages() -> list[str]:
     return [name for name in wanted if name.startswith(("@codemirror/", "@lezer/"))]
 
 
+def _bundled(fetched: Path, entry: str, *options: str) -> bytes:
+    node = find_node()
+    esbuild = [node.node, "node_modules/esbuild/bin/esbuild", "--bundle", "--minify"]
+    return run(*esbuild, *options, cwd=fetched, env=node.env, given=entry.encode())
+
+
 def _editor(fetched: Path) -> bytes:
     """All of CodeMirror's packages as one small module, which stands for each of them."""
-    node, entry = find_node(), "".join(f'export * from "{name}";' for name in editor_packages())
-    esbuild = [node.node, "node_modules/esbuild/bin/esbuild", "--bundle", "--minify"]
-    return run(*esbuild, "--format=esm", cwd=fetched, env=node.env, given=entry.encode())
+    entry = "".join(f'export * from "{name}";' for name in editor_packages())
+    return _bundled(fetched, entry, "--format=esm")
+
+
+def _scheduler(fetched: Path) -> bytes:
+    """FSRS, under its licence, as a plain script, which a page opened from disk can load too."""
+    entry = 'import { FSRSAlgorithm } from "ts-fsrs"; globalThis.bookFsrs = FSRSAlgorithm;'
+    licence = (fetched / "node_modules" / "ts-fsrs" / "LICENSE").read_bytes()
+    script = _bundled(fetched, entry, "--format=iife", "--target=es2021")
+    return b"/*! ts-fsrs\n\n" + licence + b"*/\n" + script
 
 
 def _compile(stdlib: dict[str, bytes], numpy: dict[str, bytes]) -> None:
@@ -77,5 +92,6 @@ def _fill(folder: Path) -> None:
         "stdlib": put(out, "stdlib.zip", zipped(stdlib)),
         "numpy": put(out, "numpy.zip", zipped(numpy)),
     }
+    (folder / SCHEDULER).write_bytes(_scheduler(fetched))
     editor = put(out, "editor.js", _editor(fetched), plain=True)
     (folder / ENTRIES).write_text(json.dumps({"start": start, "editor": editor}), encoding="utf-8")

@@ -1,9 +1,11 @@
 // Adding to a record, and joining two of them, so that no solve and no named mistake is lost.
-import { allCode, attemptsAt, blank, codeAt, withCode } from "./record.js";
+import { allCode, attemptsAt, blank, codeAt, isPractice, withCode } from "./record.js";
 import { coded, merged, versions } from "./versions.js";
 
 /** How many of an exercise's latest attempts are kept, besides those that were a first. */
 const LATEST = 20;
+/** And how many of those that were the first of their sort in an hour, which the review needs. */
+const HOURLY = 60;
 
 /** @type {(a?: string, b?: string) => boolean} */
 export const isLater = (a, b) => (a ?? "") > (b ?? "");
@@ -34,17 +36,23 @@ function distinct(attempts) {
 
 /**
  * The latest attempts, and of each kind the first, the last solve, and the first of each result.
+ * However much is done in one sitting, it does not push out how the earlier ones went.
  * @type {(attempts: Attempt[]) => Attempt[]}
  */
 function bounded(attempts) {
-  const marked = new Map();
+  const [marked, hourly] = [new Map(), new Map()];
   for (const attempt of attempts) {
-    const { kind, verdict, mistakes } = attempt;
-    for (const result of [verdict, ...mistakes.map((name) => `mistake ${name}`)])
+    const { kind, verdict, mistakes, at, hinted } = attempt;
+    // The chapter's own asking has its own firsts, whatever is answered elsewhere.
+    const asking = `${"seed" in attempt} ${isPractice(attempt)}`;
+    for (const result of [`${asking} ${verdict}`, ...mistakes.map((name) => `mistake ${name}`)])
       if (!marked.has(`${kind} ${result}`)) marked.set(`${kind} ${result}`, attempt);
-    if (verdict === "right") marked.set(`${kind} last solve`, attempt);
+    if (verdict === "right") marked.set(`${kind} ${asking} last solve`, attempt);
+    const sort = `${at?.slice(0, 13)} ${kind} ${verdict} ${!mistakes.length} ${!hinted}`;
+    if (!hourly.has(sort)) hourly.set(sort, attempt);
   }
-  const kept = new Set([...marked.values(), ...attempts.slice(-LATEST)]);
+  const history = [...hourly.values()].slice(-HOURLY);
+  const kept = new Set([...marked.values(), ...history, ...attempts.slice(-LATEST)]);
   return attempts.filter((attempt) => kept.has(attempt));
 }
 
@@ -74,11 +82,12 @@ function withEntries(record, entries) {
 
 /**
  * `record` with one more attempt at the exercise `id`, unless that only repeats the last.
+ * In a review or a test the question was put again, so the same answer is a new attempt.
  * @type {(record: Progress, id: string, attempt: Attempt) => Progress}
  */
 export function noted(record, id, attempt) {
   const last = attemptsAt(record, id).at(-1);
-  if (last && gist(last) === gist(attempt)) return record;
+  if (last && !isPractice(attempt) && !isPractice(last) && gist(last) === gist(attempt)) return record;
   return withEntries(record, { [id]: { attempts: [attempt] } });
 }
 

@@ -123,12 +123,16 @@ const withText = (table, ...names) =>
  */
 export const attemptsAt = (record, id) => record.exercises[id]?.attempts ?? [];
 
+/** @type {(attempt: Attempt) => boolean} */
+export const isPractice = (attempt) => attempt.in === "review" || attempt.in === "test";
+
 /**
  * "right" once an exercise has been solved, and until then "wrong" or "untried".
+ * A review or a test neither solves an exercise nor counts against it.
  * @type {(record: Progress, id: string) => string}
  */
 export function standing(record, id) {
-  const verdicts = attemptsAt(record, id).map(({ verdict }) => verdict);
+  const verdicts = attemptsAt(record, id).flatMap((x) => (isPractice(x) ? [] : x.verdict));
   return verdicts.includes("right") ? "right" : (verdicts[0] ?? "untried");
 }
 

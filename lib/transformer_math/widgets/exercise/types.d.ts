@@ -8,6 +8,10 @@ interface Attempt {
   answer?: string;
   fingerprint?: string;
   seed?: unknown;
+  /** Where it was made, if not in the chapter: "review", "test" or "assignment". */
+  in?: unknown;
+  /** The hint had been opened, in a review. */
+  hinted?: unknown;
 }
 interface Entry {
   attempts: Attempt[];
