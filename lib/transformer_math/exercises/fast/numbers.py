@@ -25,6 +25,33 @@ def speed_limit(pick: Pick) -> Worked:
     )
 
 
+@computed("fast.size-a-cache", decimals=2)
+def size_a_cache(pick: Pick) -> Worked:
+    blocks, width = pick(40, (16, 24, 32, 40, 48, 64, 80)), pick(128, (64, 128, 256))
+    sets, group = pick(8, (2, 4, 8)), pick(4, (3, 4, 5, 6, 7, 8))
+    tokens = 2 ** pick(14, range(12, 18))
+    size = 2 * tokens * blocks * sets * width * 2
+    answer = size / 2**30
+    # To take a group's size for the number of groups must not be right, or pass for four bytes.
+    pick.require(group not in (sets, 2 * sets), answer <= 40, answer % 0.25 == 0)
+    return Worked(
+        answer,
+        mistakes={
+            "keys-only": answer / 2,
+            "every-head": answer * group,
+            "one-block": answer / blocks,
+            "decimal": size / 10**9,
+            "four-bytes": answer * 2,
+        },
+        blocks=blocks,
+        heads=sets * group,
+        width=width,
+        group=group,
+        sets=sets,
+        tokens=tokens,
+    )
+
+
 @computed("fast.new-total", decimals=3)
 def new_total(pick: Pick) -> Worked:
     top, total, rise = pick(1, range(-2, 6)), pick(2, (1.5, 2, 2.5, 3, 4, 5)), pick(2, (1, 2, 3))
@@ -44,4 +71,21 @@ def new_total(pick: Pick) -> Worked:
         total=total,
         score=top + rise,
         rise=rise,
+    )
+
+
+@computed("fast.count-tiles", decimals=0)
+def count_tiles(pick: Pick) -> Worked:
+    side, strips = pick(512, (32, 64, 128, 256, 512, 1024)), pick(16, range(6, 42, 2))
+    return Worked(
+        answer=strips * (strips + 1) // 2,
+        mistakes={
+            "all": strips**2,
+            "half": strips**2 // 2,
+            "no-diagonal": strips * (strips - 1) // 2,
+            "one-side": strips,
+        },
+        tokens=side * strips,
+        side=side,
+        strips=strips,
     )
