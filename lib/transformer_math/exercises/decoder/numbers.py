@@ -1,7 +1,6 @@
 """Chapter 11's number exercises."""
 
 from collections.abc import Iterable
-from fractions import Fraction
 from math import hypot, isqrt, log10, pi, sqrt
 from statistics import fmean, pstdev
 
@@ -186,33 +185,32 @@ def operations(pick: Pick) -> Worked:
     size = pick(3, (1, 2, 3, 4, 6, 8))
     reads, writes = pick(100, (25, 50, 100, 200)), pick(10, (4, 5, 10, 20))  # tokens a second
     prompt, passes = pick(500, range(200, 1100, 100)), pick(40, range(20, 110, 10))
-    arithmetic, fetch = Fraction(1, reads), Fraction(1, writes)  # for a token, and for a pass
+    arithmetic, fetch = 1 / reads, 1 / writes  # for a token, and for a pass
     prefill, decoding = prompt * arithmetic, passes * fetch
     # The same one of the two is the slower, even with half the operations or half the bytes.
     pick.require(prefill > 2 * fetch, fetch > 2 * arithmetic)
     pick.require(prefill > 1, decoding > 1, 20 <= 2 * size * writes <= 200, size * reads <= 1000)
-    mistakes = {
-        "all-arithmetic": (prompt + passes) * arithmetic,
-        "all-fetching": (prompt + passes) * fetch,
-        "free-prompt": fetch + decoding,
-        "one-operation": prefill / 2 + decoding,
-        "one-byte": prefill + decoding / 2,
-        "only-prefill": prefill,
-        "only-decoding": decoding,
-        "both-added": (prompt + passes) * arithmetic + fetch + decoding,
-    }
     return Worked(
-        answer=float(prefill + decoding),
-        mistakes={name: float(seconds) for name, seconds in mistakes.items()},
+        answer=prefill + decoding,
+        mistakes={
+            "all-arithmetic": (prompt + passes) * arithmetic,
+            "all-fetching": (prompt + passes) * fetch,
+            "free-prompt": (passes + 1) * fetch,
+            "one-operation": prefill / 2 + decoding,
+            "one-byte": prefill + decoding / 2,
+            "only-prefill": prefill,
+            "only-decoding": decoding,
+            "both-added": (prompt + passes) * arithmetic + (passes + 1) * fetch,
+        },
         size=size,
         operations=2 * size * reads,
         fetches=2 * size * writes,
         prompt=prompt,
         passes=passes,
-        arithmetic=float(arithmetic),
-        fetch=float(fetch),
-        prefill=float(prefill),
-        decoding=float(decoding),
+        arithmetic=arithmetic,
+        fetch=fetch,
+        prefill=prefill,
+        decoding=decoding,
         reads=reads,
         writes=writes,
     )
