@@ -1,4 +1,4 @@
-"""A real JupyterHub on loopback, with a student of each edition, and an update that arrives in mid-term."""
+"""A real JupyterHub on loopback, with a student of each edition, and an update in mid-term."""
 
 import json
 import os
@@ -133,7 +133,7 @@ def rehearse(clone: Path, scratch: Path) -> None:
         _update(clone)
         for user, page in pages.items():
             page.goto(links[user])
-            page.get_by_role("link", name=NAME).click()
+            page.get_by_role("link", name=NAME).first.click()
             lab.wait(page)
             assert answers[user][0] in dict(lab.cells(page))["answer-attend"]
             assert (folders[user] / NAME).read_bytes() == saved[user]
