@@ -34,7 +34,7 @@ def cache_step(
 def absorb(
     top: ArrayLike, total: ArrayLike, mixed: ArrayLike, scores: ArrayLike, values: ArrayLike
 ) -> tuple[Floats, Floats, Floats]:
-    """One step of a running softmax: the new `top`, `total` and `mixed`, after some more keys.
+    """One step of an online softmax: the new `top`, `total` and `mixed`, after some more keys.
 
     `top` is the highest score so far, `total` is Σ exp(s − top), and `mixed` is Σ exp(s − top) v.
     They start at −∞, 0 and zeros, and the output is `mixed / total`. The first two are (...),

@@ -39,7 +39,7 @@ def tiled_attend(
 
 @np.errstate(over="ignore", invalid="ignore")  # scores that overflow are reported by the caller
 def _strip(q: Floats, k: Floats, v: Floats, causal: bool, block: int) -> Floats:
-    """A running softmax for a few queries, which if `causal` are the last of the keys.
+    """An online softmax for a few queries, which if `causal` are the last of the keys.
 
     A tile has a row for each key, since NumPy is quicker down columns than along rows. The tiles
     are taken from the last to the first, so that only the first to be taken needs the mask.

@@ -55,7 +55,7 @@ class CacheSize(Figure):
 
 
 class Running(Figure):
-    """A running softmax on eight `scores`, in tiles of one `size`, after so many are `done`."""
+    """An online softmax on eight `scores`, in tiles of one `size`, after so many are `done`."""
 
     _path = "fast/running"
     _data: ClassVar[dict[str, Any]] = {

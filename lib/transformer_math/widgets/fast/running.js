@@ -1,4 +1,4 @@
-// A running softmax: one query meets its keys a tile at a time.
+// An online softmax: one query meets its keys a tile at a time.
 import { choice, controls, presets, upTo } from "../kit/controls.js";
 import { h } from "../kit/dom.js";
 import { columns, figure, panel, readout, row } from "../kit/figure.js";

@@ -2,7 +2,7 @@
 import { inner, sum } from "./linear.js";
 import { frequencies } from "./positional.js";
 
-/** One step of a running softmax, for values that are single numbers. */
+/** One step of an online softmax, for values that are single numbers. */
 export function absorb({ top, total, mixed }, scores, values) {
   const newTop = Math.max(top, ...scores);
   const level = newTop === -Infinity ? 0 : newTop; // every key so far is masked
