@@ -127,7 +127,7 @@ def test_a_hash_in_a_string_is_no_comment():
 def test_the_book_is_plain_and_its_feedback_is_polite():
     polite = re.compile(r"(?:(?<!아)니다|세요|[나까가]요)[.?]")
     for name, text in passages(course_root(), "ko").items():
-        text = re.sub(r"“.*?”|`.*?`", "", text)
+        text = re.sub(r"“.*?”|`.*?`|«.*?»", "", text)
         if re.search(r"exercises/\w+/en\.toml:[\w-]+\.(hint|praise|test|mistakes\..+)$", name):
             assert polite.search(text) and not re.search(r"(?<!니)다\.(?: |$)", text), name
         elif ".ipynb:" in name:

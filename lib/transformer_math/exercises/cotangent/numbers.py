@@ -105,7 +105,7 @@ def _point(x: int, y: int) -> dict[str, Any]:
 
 @computed("cotangent.east-in-r", decimals=3)
 def east_in_r(pick: Pick) -> Worked:
-    x, y = pick.each((1, 1), range(1, 11))
+    x, y = pick.each((1, 1), range(1, 13))
     r, further = hypot(x, y), hypot(x + 0.01, y)
     answer = float(library.read(library.polar_rulers([x, y])[0], [1, 0]))
     change = round(round(further, 4) - round(r, 4), 3)

@@ -65,7 +65,7 @@ def binary_jump(pick: Pick) -> Worked:
 
 @computed("positional.both-dials-home", decimals=0)
 def both_dials_home(pick: Pick) -> Worked:
-    a, b = pick(2, range(2, 16)), pick(3, range(3, 21))
+    a, b = pick(2, range(2, 21)), pick(3, range(3, 26))
     fast, slow = 2 * a, 2 * b
     meeting = lcm(fast, slow)
     pick.require(fast < slow < meeting <= 10 * fast)
