@@ -1,7 +1,6 @@
 """Chapter 2's exercises, in order."""
 
 from . import code, numbers
-from .numbers import first_share as first_share
 
 CHAPTER = 2
 EXERCISES = (

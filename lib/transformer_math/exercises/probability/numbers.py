@@ -178,7 +178,7 @@ def bigram(pick: Pick) -> Worked:
     )
 
 
-def first_share(*logits: float) -> float:
+def _first_share(*logits: float) -> float:
     """What softmax gives to the first of these."""
     return float(library.softmax(logits)[0])
 
@@ -190,15 +190,15 @@ def warm(pick: Pick) -> Worked:
     scaled = [top, *sorted([0, *others], reverse=True)]
     logits = [temperature * score for score in scaled]
     pick.require(top > max(others), len(set(scaled)) == 4, all(s % 1 == 0 for s in logits))
-    answer, powers = first_share(*scaled), [round(exp(score), 3) for score in scaled]
+    answer, powers = _first_share(*scaled), [round(exp(score), 3) for score in scaled]
     pick.require(round(powers[0] / sum(powers), 3) == round(answer, 3))
     return Worked(
         answer,
         mistakes={
-            "no-temperature": first_share(*logits),
-            "multiplied": first_share(*[temperature * score for score in logits]),
-            "divided-after": first_share(*logits) / temperature,
-            "zero-dropped": first_share(top, *others),
+            "no-temperature": _first_share(*logits),
+            "multiplied": _first_share(*[temperature * score for score in logits]),
+            "divided-after": _first_share(*logits) / temperature,
+            "zero-dropped": _first_share(top, *others),
             "no-division": exp(top),
         },
         closed_form=f"e^{top}/({'+'.join(f'e^{score}' for score in scaled)})",
