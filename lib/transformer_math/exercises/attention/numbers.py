@@ -1,6 +1,7 @@
 """Chapter 5's number exercises."""
 
 from math import ceil, exp, inf, log, sqrt
+from typing import Any
 
 from ...probability import softmax
 from ..fresh import Pick, Worked, computed
@@ -19,6 +20,8 @@ def mix(pick: Pick) -> Worked:
     mean, winner = sum(firsts) / 3, firsts[weights.index(max(weights))]
     pick.require(min(weights) > 0, len(set(weights)) == 3, len(set(firsts)) == 3)
     pick.require((answer - mean) * (winner - mean) > 0)  # "The answer should lean its way."
+    lists: dict[str, list[Any]] = {"a": weights, "x": firsts, "y": seconds}
+    entries: dict[str, Any] = {f"{name}{j}": lists[name][j] for name in lists for j in range(3)}
     return Worked(
         answer,
         mistakes={
@@ -28,9 +31,7 @@ def mix(pick: Pick) -> Worked:
             "sum": sum(firsts),
         },
         top=max(weights),
-        **{f"a{j}": weights[j] for j in range(3)},
-        **{f"x{j}": firsts[j] for j in range(3)},
-        **{f"y{j}": seconds[j] for j in range(3)},
+        **entries,
     )
 
 
