@@ -172,7 +172,7 @@ def more_budget(pick: Pick) -> Worked:
 @computed("pretraining.stuck-sum", decimals=0)
 def stuck_sum(pick: Pick) -> Worked:
     bits = pick(7, (3, 4, 5, 6, 7, 8, 9, 11, 12, 13, 14, 15, 16))
-    term = pick(0.25, (1 / 32, 1 / 16, 0.125, 0.25, 4, 8, 16))
+    term = pick(0.25, (1 / 64, 1 / 32, 1 / 16, 0.125, 0.25, 4, 8, 16))
 
     def stuck(fraction_bits: int) -> float:
         """The power of 2 from which floats are two terms apart, so that adding one makes a tie."""
