@@ -5,9 +5,10 @@ import { columns, figure, legend, panel, row } from "../kit/figure.js";
 import { fixed, percent, tuple } from "../kit/format.js";
 import { arrow, chart, dot, line, svg, text, trace } from "../kit/plot.js";
 import { drag } from "../kit/pointer.js";
-import { add, apply, clamp, inner, norm, range, sum, times } from "../maths/linear.js";
+import { apply, clamp, inner, norm, range, sum, times } from "../maths/linear.js";
 import { expected, oneDrawEstimates, tally, totalVariance } from "../maths/preferences.js";
 import { uniforms } from "../maths/random.js";
+import { besideTips } from "./beside.js";
 import { reserved } from "./reserved.js";
 
 /**
@@ -21,21 +22,6 @@ const ANSWERS = ["wrong", "vague", "right"];
 const BASIS = [times(Math.SQRT1_2, [-1, 0, 1]), times(6 ** -0.5, [-1, 2, -1])];
 /** How far the picture reaches to the left, and up, for each unit to the right. */
 const [LEFT, UP] = [0.3, 0.52];
-/** Where each arrow's name lies, in pixels from its tip, if its reward is below the baseline, or not. */
-const BESIDE = [
-  [
-    [32, -10],
-    [-30, 13],
-  ],
-  [
-    [-26, 12],
-    [-24, -11],
-  ],
-  [
-    [-26, -13],
-    [16, 14],
-  ],
-];
 
 const rewardsOf = (/** @type {Baseline} */ f) => f.data.rewards.map((r) => r + f.s.shift);
 const tenths = (/** @type {number} */ x) => Math.round(10 * x) / 10 + 0;
@@ -79,12 +65,9 @@ function arrows(f, estimates, truth, spots, width) {
   });
   const at = (/** @type {Vector} */ [x, y]) => plot.at(x, y);
   const origin = at([0, 0]);
-  /** @type {(tip: Vector, n: number) => Child} */
-  function named(tip, n) {
-    const [x, y] = add(at(tip), BESIDE[n][Number(rewardsOf(f)[n] >= f.s.baseline)]);
-    const name = `${f.t(`answers.${ANSWERS[n]}`)} ${percent(f.data.policy[n])}`;
-    return text([clamp(x, 76, width - 32), y], name, "tm-name tm-small");
-  }
+  const names = ANSWERS.map((name, n) => `${f.t(`answers.${name}`)} ${percent(f.data.policy[n])}`);
+  const onwards = at(times((0.9 * reach) / norm(truth), apply(BASIS, truth)));
+  const places = besideTips(plot, origin, tips.map(at), names, [onwards]);
   /** @type {(spot: Spot) => Tree} */
   const disc = ({ estimate, count, isDownhill }) =>
     dot(
@@ -101,10 +84,7 @@ function arrows(f, estimates, truth, spots, width) {
       plot.y.pixels.map((y) => [origin[0], y]),
       "tm-axis",
     ),
-    line(
-      [origin, at(times((0.9 * reach) / norm(truth), apply(BASIS, truth)))],
-      "tm-arrow tm-thin tm-dotted",
-    ),
+    line([origin, onwards], "tm-arrow tm-thin tm-dotted"),
     h("g.tm-batches", spots.map(disc)),
     tips.map((tip, n) =>
       h(
@@ -115,7 +95,7 @@ function arrows(f, estimates, truth, spots, width) {
     ),
     arrow(origin, at(apply(BASIS, truth)), "tm-arrow tm-thick"),
     dot(origin, 2, "tm-faint"),
-    tips.map(named),
+    places.map((place, n) => text(place, names[n], "tm-name tm-small")),
   );
 }
 

@@ -107,7 +107,9 @@ function frontier(f, width) {
     });
     f.set({ beta: BETAS[argmin(gaps)] });
   });
-  const tangent = [0, right].map((a) => at(a, won + beta * (a - spent)));
+  const ceiling = plot.y.invert(plot.y(top) + 22); // the tangent stops short of the words up there
+  const reach = Math.min(right, spent + (ceiling - won) / beta);
+  const tangent = [0, reach].map((a) => at(a, won + beta * (a - spent)));
   return svg(
     width,
     heightFor(f),
