@@ -248,6 +248,16 @@ def test_one_row_needs_none_to_be_held_out(run, capsys):
     assert result.after < result.before and "Loss on training rows" in capsys.readouterr().out
 
 
+def test_an_old_adapters_tokenizer_cannot_end_a_new_ones_turns(run, base):
+    folder = run(steps=1).folder
+    ends = load(base, adapter=folder).ends
+    (folder / "tokenizer_config.json").write_text('{"eos_token": "a"}')
+    assert load(base, adapter=folder).ends != ends
+    with pytest.raises(CommandError, match=r"tokenizer_config\.json"):
+        run(steps=1, overwrite=True)
+    assert run(steps=1, overwrite=True, adapter=folder).folder == folder  # it is its own start's
+
+
 def test_work_that_is_there_is_never_lost(run, base, tmp_path, monkeypatch):
     before = weights(run(steps=2).folder)
     small.save(tmp_path / "other", small.with_tokens(small.sentence_piece()))

@@ -4,18 +4,15 @@ import math
 import os
 import shlex
 import time
-from collections.abc import Iterator
-from contextlib import contextmanager
 from dataclasses import dataclass
 from pathlib import Path
 from typing import Any
-
-import torch
 
 from .. import _checks as check
 from ..errors import CommandError
 from ..pretrained.terminal import harmless
 from ..training.devices import usable_device
+from ..training.failing import plain_errors, room
 from ..training.keeper import Trainee
 from ..training.progress import follow
 from ..training.run import Run, claim
@@ -73,9 +70,11 @@ def finetune(
     """
     since, out = since or time.monotonic(), Path(out).expanduser()
     settings = _given(**settings)
-    with _plain_errors():
+    with room("Shorter rows or a smaller model need less."), plain_errors():
         recipe, place = Recipe(**settings), usable_device(device)
         _check(out, adapter, settings, minutes=minutes, passes=passes, steps=steps)
+        if not resume:
+            _check_tokens(out, adapter)
         with claim(out, FILES, overwrite=overwrite, resume=resume) as run:
             rows = reading.read(Path(chats).expanduser(), encoding, recipe.as_chat)
             notes, asked = None, _given(passes=passes, steps=steps, rate=settings.get("rate"))
@@ -115,18 +114,6 @@ def _given(**options: Any) -> dict[str, Any]:
     return {name: value for name, value in options.items() if value is not None}
 
 
-@contextmanager
-def _plain_errors() -> Iterator[None]:
-    try:
-        yield
-    except (ValueError, OSError) as error:  # the library's way of naming what is wrong
-        raise CommandError(harmless(str(error))) from None
-    except (MemoryError, torch.OutOfMemoryError):
-        raise CommandError(
-            "The memory ran out. Shorter rows or a smaller model need less."
-        ) from None
-
-
 def _check(out: Path, adapter: Place | None, settings: dict[str, Any], **limits: Any) -> None:
     for name, limit in limits.items():
         if limit is not None and name == "minutes":
@@ -137,6 +124,18 @@ def _check(out: Path, adapter: Place | None, settings: dict[str, Any], **limits:
         raise CommandError(f"{out} holds a whole model. An adapter needs a folder of its own.")
     if adapter is not None and (own := sorted(settings.keys() & {"rank", "alpha"})):
         raise CommandError(f"The adapter has a {own[0]} already, so leave out --{own[0]}.")
+
+
+def _check_tokens(out: Path, adapter: Place | None) -> None:
+    """PEFT's folders may name special tokens, which whoever loads the new adapter would take up."""
+    if adapter is not None and Path(adapter).expanduser().resolve() == out.resolve():
+        return
+    for name in ("tokenizer_config.json", "special_tokens_map.json"):
+        if (out / name).exists():
+            raise CommandError(
+                f"{out} holds a {name}, which could change where the new adapter's turns end. "
+                "Remove that file, or choose another folder."
+            )
 
 
 def _describe(rows: Rows, settings: dict[str, Any]) -> None:

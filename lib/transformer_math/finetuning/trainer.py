@@ -160,8 +160,9 @@ class Trainer:
             raise ValueError("give steps or minutes, or the run would never end")
         self.done %= 1
         left, endless = 1 - self.done, (self.batch() for _ in repeat(None))
-        pace = paced(endless, len, most_seen=math.inf, steps=steps, minutes=minutes, clock=clock)
-        shares = ((rows, 1 - left * (1 - share)) for rows, share in pace)
+        shares = paced(
+            endless, len, most_seen=math.inf, steps=steps, minutes=minutes, clock=clock, left=left
+        )
 
         def schedule(_: float) -> float:
             """By what was done before the step, so that the last one is not wasted."""

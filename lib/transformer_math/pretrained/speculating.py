@@ -7,7 +7,6 @@ distributed as if the real model had written it alone. A poor draft costs only t
 from collections.abc import Iterator, Sequence
 from typing import TYPE_CHECKING, NamedTuple
 
-import numpy as np
 from torch import Tensor
 
 from .. import sampling
@@ -103,6 +102,5 @@ class Speculation:
 
         It never looks at a clock, so that a seed gives the same text every time.
         """
-        a, k = (self.accepted + 1) / (self.judged + 2), np.arange(1, MOST + 1)
-        tokens = 1 + np.cumsum(a**k)  # 1 + a + … + aᵏ
-        return int(k[np.argmax(tokens / (1 + k * self._cost))])
+        a, counts = (self.accepted + 1) / (self.judged + 2), range(1, MOST + 1)
+        return max(counts, key=lambda k: float(sampling.tokens_a_pass(a, k)) / (1 + k * self._cost))

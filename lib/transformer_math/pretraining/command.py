@@ -4,13 +4,12 @@ import os
 import shlex
 import sys
 import time
-from collections.abc import Iterator, Sequence
-from contextlib import contextmanager, suppress
+from collections.abc import Sequence
+from contextlib import suppress
 from dataclasses import dataclass, replace
 from pathlib import Path
 from typing import Any
 
-import torch
 from numpy.typing import NDArray
 
 from .. import _checks as check
@@ -18,6 +17,7 @@ from .._files import write_whole
 from ..errors import CommandError, Diverged, Stopped
 from ..pretrained import load
 from ..pretrained.terminal import harmless
+from ..training.failing import plain_errors, room
 from ..training.keeper import Trainee
 from ..training.progress import follow
 from ..training.run import Run, claim
@@ -73,7 +73,9 @@ def pretrain(
     """
     since, out = since or time.monotonic(), Path(out).expanduser()
     paths = [texts] if isinstance(texts, str | os.PathLike) else texts
-    with _room(), joined(device) as team, _plain_errors():
+    less = "Less text needs less, and fewer --minutes choose a smaller model."
+    # Memory can run out in the middle of a step, when the team cannot meet, so that is outside it.
+    with room(less), joined(device) as team, plain_errors():
         if not team.leads:
             _assist(team)
             return None
@@ -107,25 +109,6 @@ def pretrain(
                     f"It ended early: after {passes:.0f} passes, a text has little more to teach."
                 )
             return _report(out, split, watch.curve)
-
-
-@contextmanager
-def _room() -> Iterator[None]:
-    """Outside the team, since this can come in the middle of a step, when it cannot meet."""
-    try:
-        yield
-    except (MemoryError, torch.OutOfMemoryError):
-        raise CommandError(
-            "The memory ran out. Less text needs less, and fewer --minutes choose a smaller model."
-        ) from None
-
-
-@contextmanager
-def _plain_errors() -> Iterator[None]:
-    try:
-        yield
-    except ValueError as error:  # the library's way of naming what is wrong with its input
-        raise CommandError(harmless(str(error))) from None
 
 
 def _length(steps: int | None, minutes: float | None) -> Length | None:

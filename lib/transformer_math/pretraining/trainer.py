@@ -129,8 +129,16 @@ class Trainer:
         left = 1 - self.done % 1
         most = left * len(self.ids) * (self.recipe.most_passes or math.inf)
         endless = (self.batch(self.steps) for _ in repeat(None))
-        pace = paced(endless, self._size, most_seen=most, steps=steps, minutes=minutes, clock=clock)
-        return self._descend((rows, 1 - left * (1 - share)) for rows, share in pace)
+        pace = paced(
+            endless,
+            self._size,
+            most_seen=most,
+            steps=steps,
+            minutes=minutes,
+            clock=clock,
+            left=left,
+        )
+        return self._descend(pace)
 
     def _size(self, rows: Tensor) -> int:
         return self._processes * rows[:, 1:].numel()

@@ -1,4 +1,4 @@
 """What every run shares: optimisers, schedules, the loop, stopping, and saving safely.
 
-Only `loop`, `optimisers`, `muon`, `devices` and `team` import torch.
+Only `loop`, `optimisers`, `muon`, `devices`, `failing` and `team` import torch.
 """

@@ -17,11 +17,13 @@ def paced(
     steps: int | None,
     minutes: float | None,
     clock: Callable[[], float],
+    left: float = 1,
 ) -> Iterator[tuple[Batch, float]]:
     """Each batch, with the share of the run that is done once it has been learnt from.
 
     The run ends after so many `steps` or `minutes`, or when the batches' sizes add up to
-    `most_seen`, whichever comes first. The clock starts when the first batch is asked for.
+    `most_seen`, whichever comes first. The clock starts when the first batch is asked for. For a
+    run that was resumed, those limits are of the share of it that is `left`.
     """
     most_steps = math.inf if steps is None else check.whole("steps", steps)
     seconds = math.inf if minutes is None else 60 * check.real("minutes", minutes, positive=True)
@@ -31,7 +33,7 @@ def paced(
         for step, batch in enumerate(batches, start=1):
             seen += size(batch)
             done = min(1, max(step / most_steps, (clock() - started) / seconds, seen / most_seen))
-            yield batch, done
+            yield batch, 1 - left + left * done
             if done == 1:
                 return
 
