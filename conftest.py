@@ -6,7 +6,7 @@ import signal
 import pytest
 
 pytest.register_assert_rewrite("tests.browser.workbench")
-pytest_plugins = [f"tests.plugins.{name}" for name in ("downloads", "notebooks", "topics")]
+pytest_plugins = [f"tests.plugins.{x}" for x in ("downloads", "notebooks", "report", "topics")]
 
 
 @pytest.hookimpl(wrapper=True)

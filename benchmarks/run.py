@@ -26,7 +26,17 @@ from transformer_math.notebooks.refresh import execute
 from transformer_math.site.preview import listen
 from transformer_math.site.runtime.preparing import prepare
 
-from . import decoder, finetuning, inference, latency, python, quantised, speculative, translation
+from . import (
+    decoder,
+    finetuning,
+    inference,
+    latency,
+    python,
+    quantised,
+    report,
+    speculative,
+    translation,
+)
 from .tables import against, row
 
 FRAME = 1000 / 60
@@ -148,7 +158,8 @@ def main() -> None:
             sys.exit(f"error: {error}")
     else:
         models = inference.decoding, decoder.measure, quantised.measure, speculative.measure
-        for part in (*models, finetuning.measure, inference.tiles, _course, translation.step_speed):
+        others = finetuning.measure, inference.tiles, _course, report.measure
+        for part in (*models, *others, translation.step_speed):
             part()
             print()
 

@@ -104,8 +104,9 @@ LAYERS = [
     {"finetuning"},
     {"exercises"},
     {"assignments", "places"},
-    {"widgets", "notebooks", "report", "page"},
+    {"widgets", "notebooks", "page"},
     {"site"},
+    {"report"},
     {"cli"},
 ]
 

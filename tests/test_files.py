@@ -6,7 +6,7 @@ import pytest
 
 from transformer_math._files import write_whole
 from transformer_math.errors import CommandError
-from transformer_math.report import table
+from transformer_math.report import outputs
 
 
 def _disk_is_full(*_):
@@ -20,7 +20,7 @@ def test_a_failed_write_leaves_the_folder_as_it_was(tmp_path, monkeypatch, step)
     with pytest.raises(OSError, match="No space"):
         write_whole(old, b"after")
     with pytest.raises(CommandError, match=r"Cannot write .*report\.csv: No space"):
-        table.write(tmp_path / "report.csv", [("Ann", [])])
+        outputs.write(tmp_path / "report.csv", b"table", b"page")
     assert ([*tmp_path.iterdir()], old.read_bytes()) == ([old], b"before")
 
 

@@ -1,6 +1,5 @@
 """`transformer-math report`, on files that are made as a class would make them."""
 
-import csv
 import json
 import os
 import random
@@ -12,15 +11,15 @@ from pathlib import Path, PurePath
 
 import pytest
 
+from tests.handing_in import saved
 from transformer_math._chapters import notebook_of
 from transformer_math._paths import course_root
-from transformer_math.cli import main
 from transformer_math.exercises import check
 from transformer_math.exercises.registry import EXERCISES, NUMBERS, find
 from transformer_math.report.hand_ins import FORMAT, Attempt, HandIn
+from transformer_math.report.mistakes import explanations
 from transformer_math.report.plain import plain
 from transformer_math.report.students import students
-from transformer_math.report.table import explanations
 from transformer_math.words import LANGUAGES, speaking
 
 RECORD = json.loads(Path(__file__).with_name("progress-1.json").read_bytes())
@@ -49,26 +48,6 @@ def record(name=None, **attempts):
     )
 
 
-def saved(data):
-    return json.dumps(data).encode()
-
-
-@pytest.fixture
-def report(tmp_path, monkeypatch, capsys):
-    monkeypatch.chdir(tmp_path)
-
-    def run(files, *options):
-        for name, content in files.items():
-            (path := tmp_path / "class" / name).parent.mkdir(parents=True, exist_ok=True)
-            path.write_bytes(content)
-        status, said = main(["report", "class", *options]), capsys.readouterr()
-        table = tmp_path / "report.csv"
-        lines = table.read_text("utf-8-sig").splitlines() if table.exists() else []
-        return status, {row["student"]: row for row in csv.DictReader(lines)}, said
-
-    return run
-
-
 def test_a_class(report):
     status, rows, said = report(
         {
@@ -92,7 +71,6 @@ def test_a_class(report):
     }
     assert len(rows["ana"]) == 2 + len(NUMBERS)
     assert [line.strip() for line in said.out.splitlines() if line[:5].strip().isdigit()] == [
-        "3  10.6 fast.new-total: grown",
         "3  fast.only-a-basis: believed this false claim",
         "2  10.7 fast.absorb: tile-top",
     ]
@@ -165,7 +143,7 @@ def test_an_odd_part_is_named_and_costs_only_itself(report):
         ["Ana"],
         absorb=[7, attempt("maybe"), attempt("wrong", "grown", "renamed")],
         rope="right",
-        new_total=[attempt("right", kind="box") | {"seed": 3, "later": {}}],
+        new_total=[attempt("right", kind="box") | {"answer": "1.271", "later": {}}],
     )
     odd["exercises"]["fast.cache_step"] = {"review": {"due": "2027-01-01"}}
     old = RECORD | {"exercises": {"a.b": None} | RECORD["exercises"]}
@@ -456,7 +434,7 @@ def test_the_table_is_written_though_nobody_reads_the_output(tmp_path):
 
 def test_git_ignores_the_students_work(tmp_path):
     (tmp_path / ".gitignore").write_bytes((course_root() / ".gitignore").read_bytes())
-    private = ["handed-in/kim.json", "report.csv", "report-2.csv"]
+    private = ["handed-in/kim.json", "report.csv", "report-2.csv", "report.html"]
     subprocess.run(["git", "init", "--quiet"], cwd=tmp_path, check=True)
     ignored = subprocess.check_output(["git", "check-ignore", *private], cwd=tmp_path, text=True)
     assert ignored.split() == private
@@ -469,3 +447,8 @@ def test_nothing_is_overwritten_and_an_empty_folder_is_explained(report, tmp_pat
     assert "report-2.csv" in report({"a.ipynb": notebook()})[2].out
     assert "exists already" in report({}, "--out", "report.csv")[2].err
     assert (tmp_path / "report.csv").read_text() == ""
+    (tmp_path / "marks.html").write_text("")
+    assert "marks-2.html" in report({}, "--out", "marks.csv")[2].out
+    assert "Cannot write" in report({}, "--out", "nowhere/marks.csv")[2].err
+    written = {path.name for path in tmp_path.glob("*.*") if path.stat().st_size}
+    assert written == {"report-2.csv", "report-2.html", "marks.csv", "marks-2.html"}

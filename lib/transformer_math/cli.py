@@ -213,6 +213,16 @@ def _writer_options(generate: argparse.ArgumentParser, chat: argparse.ArgumentPa
     chat.add_argument("--system", metavar="TEXT", help="a system message (default: the model's)")
 
 
+def _report_options(report: argparse.ArgumentParser) -> None:
+    add = report.add_argument
+    add("folder", type=_folder, metavar="FOLDER", help="a folder or a ZIP of handed-in files")
+    add("--assignment", metavar="LINK", help="the link that you gave out, in quotes")
+    add("--check-code", action="store_true", help="run handed-in code, confined, to check it again")
+    add("--out", type=_folder, metavar="CSV", help="the page goes beside it (default: report.csv)")
+    add("--site", metavar="URL", help="the website, for the page's links (default: the link's)")
+    add("--language", choices=LANGUAGES, default="en", help="(default: en)")
+
+
 def _parser() -> argparse.ArgumentParser:
     parser = argparse.ArgumentParser(
         prog="transformer-math", description="The Mathematics of the Transformer."
@@ -222,7 +232,7 @@ def _parser() -> argparse.ArgumentParser:
     build = commands.add_parser("build", help="build the website")
     lab = commands.add_parser("lab", help="open JupyterLab on your own copies of the chapters")
     refresh = commands.add_parser("refresh", help="for authors: re-run chapters, store the outputs")
-    report = commands.add_parser("report", help="for teachers: make a table of handed-in work")
+    _report_options(commands.add_parser("report", help="for teachers: mark handed-in work"))
     _translator_options(
         commands.add_parser("train", help="train a Korean-to-English translator"),
         commands.add_parser("translate", help="translate Korean into English"),
@@ -251,7 +261,6 @@ def _parser() -> argparse.ArgumentParser:
         command.add_argument("--port", type=_port, help="use this port, not the first free one")
         command.add_argument("--no-browser", action="store_true", help="only print the address")
     lab.add_argument("--language", choices=LANGUAGES, help="the edition (default: your system's)")
-    report.add_argument("--language", choices=LANGUAGES, default="en", help="(default: en)")
     refresh.add_argument("--language", choices=LANGUAGES, help="one edition (default: both)")
     lab.add_argument(
         "folder",
@@ -261,8 +270,6 @@ def _parser() -> argparse.ArgumentParser:
         metavar="DIR",
         help="where your copies are kept (default: %(default)s)",
     )
-    report.add_argument("folder", type=_folder, metavar="FOLDER", help="notebooks, progress files")
-    report.add_argument("--out", type=_folder, metavar="CSV", help="(default: report.csv)")
     refresh.add_argument("chapter", nargs="?", default="", help="a number, or part of a name")
     return parser
 
@@ -324,7 +331,9 @@ def _run(options: argparse.Namespace) -> None:
         from .report.command import report
 
         with speaking(options.language):
-            report(options.folder, options.out)
+            report(
+                options.folder, options.out, options.assignment, options.check_code, options.site
+            )
     elif options.command == "refresh":
         from .notebooks.refresh import refresh
 

@@ -71,7 +71,7 @@ def test_the_notebook_has_the_readers_work_and_runs_none_that_was_imported(visit
         ("raw", "1 / 0"),
     ]
 
-    handed_in = hand_ins.read(download.path().rename(tmp_path / path.name))
+    handed_in = hand_ins.read(download.path().rename(tmp_path / path.name).read_bytes())
     assert (handed_in.name, handed_in.problems) == ("김민지", [])
     assert [attempt[:4] for attempt in handed_in.attempts] == [
         ("attention.softmax", False, ("overflow",), True),
@@ -84,7 +84,7 @@ def test_the_notebook_has_the_readers_work_and_runs_none_that_was_imported(visit
     notebook.cells = [c for c in notebook.cells if "remove-input" not in c.metadata.get("tags", [])]
     NotebookClient(notebook, resources={"metadata": {"path": tmp_path}}).execute()
     nbformat.write(notebook, ran := tmp_path / "ran.ipynb")
-    assert [attempt[:3] for attempt in hand_ins.read(ran).attempts] == [
+    assert [attempt[:3] for attempt in hand_ins.read(ran.read_bytes()).attempts] == [
         ("attention.softmax", True, ()),
         ("attention.attend", False, ("no-scale",)),
     ]

@@ -57,7 +57,7 @@ def open_cells(lab, page, topic, *ids):
 
 
 def handed_in(path):
-    return {attempt[:4] for attempt in hand_ins.read(path).attempts}
+    return {attempt[:4] for attempt in hand_ins.read(path.read_bytes()).attempts}
 
 
 def test_a_notebook_that_was_only_opened_and_saved_counts_as_untouched(lab, page):

@@ -1,1 +1,1 @@
-"""`transformer-math report`: what a class has handed in, as one table."""
+"""`transformer-math report`: what a class has handed in, marked again, as a table and a page."""

@@ -1,108 +1,86 @@
-"""Reading a folder, writing its table, and telling the teacher how each row was made."""
+"""Reading what was handed in, marking it, and writing a table and a page for each assignment."""
 
-import os
 import sys
-import textwrap
-from collections import Counter
 from collections.abc import Iterator
-from itertools import count
-from pathlib import Path, PurePath
+from pathlib import Path
 
+from ..assignments import Assignment
 from ..errors import CommandError
-from ..exercises.registry import NUMBERS
+from ..exercises.kinds import Code
+from ..exercises.registry import EXERCISES
 from ..words import catalogue
-from . import hand_ins, table
-from .files import files_in
-from .plain import plain
-from .students import Student, students
+from . import outputs, terminal
+from .doubts import note_doubts
+from .gathering import Gathered, gathered
+from .marking import marks
+from .page import page, site_of
+from .plain import printable
+from .sheets import Sheet, sheets
+from .table import table
 
-COMMONEST = 10
 
+def report(
+    folder: Path,
+    out: Path | None = None,
+    assignment: str | None = None,
+    check_code: bool = False,
+    site: str | None = None,
+) -> None:
+    """The first table goes to `out`, which must be new, or else to the first free `report*.csv`."""
+    try:
+        link = None if assignment is None else Assignment.from_link(assignment)
+    except ValueError as problem:
+        raise CommandError(f"--assignment cannot be used: {problem}.") from None
+    if site is not None and not site_of(site):
+        raise CommandError("--site must be the website's address, beginning with https://.")
+    outputs.refuse_early(out)
+    found = gathered(folder, check_code)
+    made, address = sheets(found, link), site_of(site or assignment or "")
 
-def report(folder: Path, out: Path | None) -> None:
-    """Write the table to `out`, which must be new, or else to the first free `report*.csv`."""
-    if not folder.is_dir():
-        raise CommandError(f"{folder} is not a folder.")
-    files, left_out = _read(folder)
-    problems = left_out + [
-        f"Left out a part of {path}: {problem}."
-        for path, content in files.items()
-        for problem in content.problems
-    ]
-    found = students(files)
-    if found:  # before anything is printed, since whoever reads that may stop at any line
-        out = out or next(path for path in map(_numbered, count(1)) if not os.path.lexists(path))
-        table.write(out, [(_printable(student.name), student.attempts) for student in found])
-    for problem in problems:
-        print(_printable(problem), file=sys.stderr)
-    if not found:
+    # Every file is written before anything is printed, since whoever reads may stop at any line.
+    said = [[*_marked(x, found, out, link is not None, check_code, address)] for x in made]
+    for line in _problems(found):
+        print(printable(line), file=sys.stderr)
+    if not made:
         raise CommandError(f"{folder} has no notebook or progress file that can be used.")
-
-    words = catalogue("report")
-    counts = {"used": len(files), "skipped": len(left_out), "students": len(found)}
-    lines = [words["summary"].format(out=out, **counts), words["self-reported"]]
-    if unknown := table.unknown([each for student in found for each in student.attempts]):
-        lines.append(words["unknown"].format(ids=", ".join(unknown)))
-    for line in [*lines, "", *_rows(found), "", *_commonest(found)]:
-        print(_printable(line))
+    print("\n\n".join("\n".join(map(printable, lines)) for lines in said))
 
 
-def _read(folder: Path) -> tuple[dict[PurePath, hand_ins.HandIn], list[str]]:
-    """The files that can be used, and a line about each of the others."""
-    files, left_out = dict[PurePath, hand_ins.HandIn](), []
-
-    def leave_out(path: Path, reason: str) -> None:
-        left_out.append(f"Left out {path.relative_to(folder)}: {reason}.")
-
-    for path in sorted(files_in(folder, leave_out)):
-        try:
-            files[path.relative_to(folder)] = hand_ins.read(path)
-        except ValueError as problem:
-            leave_out(path, str(problem))
-    return files, left_out
+def _problems(found: Gathered) -> Iterator[str]:
+    for path, reason in found.left_out:
+        yield f"Left out {path}: {reason}."
+    for path, content in found.files.items():
+        yield from (f"Left out a part of {path}: {problem}." for problem in content.problems)
 
 
-def _numbered(n: int) -> Path:
-    return Path(f"report-{n}.csv" if n > 1 else "report.csv")
+def _marked(
+    sheet: Sheet, found: Gathered, out: Path | None, has_link: bool, check_code: bool, site: str
+) -> Iterator[str]:
+    """Mark one sheet, write its files, and give what there is to say of it."""
+    words, assignment = catalogue("report"), sheet.assignment
+    are_comparable = not assignment or note_doubts(assignment, sheet.students)
+    if check_code:
+        from .code.checking import checked
 
+        pairs = zip(sheet.students, checked(sheet), strict=True)
+        rows = [marks(student, assignment, verdicts) for student, verdicts in pairs]
+    else:
+        rows = [marks(student, assignment) for student in sheet.students]
+    csv, html = outputs.write(
+        out, table(sheet, rows, check_code), page(sheet, rows, check_code, site)
+    )
 
-def _printable(text: str) -> str:
-    return "".join(c if c.isprintable() else ascii(c)[1:-1] for c in text)
-
-
-def _label(id: str, name: str) -> str:
-    if id in NUMBERS:
-        return f"{NUMBERS[id]} {id}: {name}"
-    return f"{id}: {catalogue('report')[name]}"
-
-
-def _rows(found: list[Student]) -> Iterator[str]:
-    words = catalogue("report")["rows"]
-    yield words["heading"]
-    for student in found:
-        yield f"* {student.name}"
-        for file in student.files:
-            typed = f"  {words['typed'].format(name=file.content.name)}" if file.typed else ""
-            yield f"      {file.path.as_posix()}{typed}"
-        for key, others in student.notes.items():
-            yield f"    ? {words[key].format(others='; '.join(others))}"
-        made = table.mistakes(student.attempts)
-        if mended := [
-            f"{NUMBERS[id]} {name}" for id, name in made if id in NUMBERS and made[id, name]
-        ]:
-            yield f"    {words['mended'].format(mistakes=', '.join(mended))}"
-    if any(student.notes for student in found):
-        yield words["advice"]
-
-
-def _commonest(found: list[Student]) -> Iterator[str]:
-    words = catalogue("report")
-    each = [table.mistakes(student.attempts) for student in found]
-    made = Counter(pair for mistakes in each for pair in mistakes)
-    yield words["commonest" if made else "no-mistakes"]
-    for (id, name), times in made.most_common(COMMONEST):
-        about = plain(table.explanations(id)[name])
-        yield f"{times:>5}  {_label(id, name)}"
-        yield from textwrap.wrap(about, 79, initial_indent=" " * 7, subsequent_indent=" " * 7)
-        if mended := sum(mistakes.get((id, name), False) for mistakes in each):
-            yield " " * 7 + words["since-solved"].format(count=mended)
+    if assignment:
+        yield words["from-link" if has_link else "from-files"].format(title=assignment.title)
+    used = sum(len(student.files) for student in sheet.students)
+    yield words["summary"].format(
+        used=used, skipped=len(found.left_out), students=len(rows), out=csv
+    )
+    yield words["page-is"].format(out=html)
+    yield words["marked"]
+    if any(isinstance(EXERCISES[id], Code) for id in sheet.ids):
+        yield words["checked" if check_code else "self-reported"]
+    if not are_comparable:
+        yield words["not-compared"]
+    yield from [*terminal.remarks(rows), "", *terminal.each_row(rows), ""]
+    yield from terminal.commonest(rows)

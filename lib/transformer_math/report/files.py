@@ -6,9 +6,11 @@ from collections import deque
 from collections.abc import Callable, Iterator
 from pathlib import Path
 
-#: What Jupyter, macOS, Windows, `lab` and this command leave among the students' files.
-_CLUTTER = re.compile(
-    r"\..*|__MACOSX|Thumbs\.db|desktop\.ini|report(-\d+)?\.csv|(notation|glossary)(-new.*)?\.md"
+#: What Jupyter, macOS, Windows, `lab` and this command leave among the students' files. Then
+#: Brightspace's list of the files, and Blackboard's receipt for each hand-in.
+CLUTTER = re.compile(
+    r"\..*|__MACOSX|__pycache__|Thumbs\.db|desktop\.ini|report(-\d+)?\.(csv|html)"
+    r"|(notation|glossary)(-new.*)?\.md|index\.html|.*_(attempt|시도)_\d{4}(-\d\d){5}\.txt"
 )
 
 
@@ -26,7 +28,7 @@ def files_in(folder: Path, leave_out: Callable[[Path, str], None]) -> Iterator[P
             leave_out(here, f"it is a link to the same folder as {seen[real].relative_to(folder)}")
             continue
         try:
-            paths = sorted(path for path in here.iterdir() if not _CLUTTER.fullmatch(path.name))
+            paths = sorted(path for path in here.iterdir() if not CLUTTER.fullmatch(path.name))
         except OSError as error:
             leave_out(here, f"it cannot be read ({error.strerror})")
             continue

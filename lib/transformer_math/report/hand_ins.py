@@ -5,21 +5,26 @@ import re
 from collections.abc import Iterator
 from contextlib import contextmanager
 from dataclasses import dataclass, field
-from pathlib import Path
 from typing import Any, NamedTuple, TypeVar
+
+from ..assignments import Assignment
 
 FORMAT = "transformer-math-progress"
 #: A browser's own copy is of version 3 once it holds code. Its attempts are as in version 2.
 VERSION = 3
-LARGEST = 50 * 10**6
 #: A browser may add `.txt` or `.json` to a download, and Google Drive "의 사본" to a copy.
 ENDING = re.compile(r"\.(ipynb|json)(\.json|\.txt|의 사본)*( ?\(\d+\))?$", re.I)
+#: A notebook's call of the checker, with the exercise's id and the name of the answer.
+CHECK = re.compile(r"""\bcheck\(\s*["'](\w+\.[\w-]+)["']\s*,\s*(\w+)\s*,?\s*\)""")
+LONGEST_NAME = 100
 _VERDICT = re.compile(r"<div (data-exercise=[^>]*)>")
 _RIGHT = {"right": True, "wrong": False}
 T = TypeVar("T")
 
 
 class Attempt(NamedTuple):
+    """As a file has it. `marking.py` decides what to believe."""
+
     id: str
     right: bool
     mistakes: tuple[str, ...]
@@ -29,6 +34,10 @@ class Attempt(NamedTuple):
     at: str = ""
     #: What was typed or chosen in a box.
     answer: str = ""
+    #: Which numbers it was asked with. The book's are 0.
+    seed: int = 0
+    #: "review", "test", "placement" or "assignment", unless it was made in its chapter.
+    within: str = ""
 
 
 @dataclass
@@ -42,37 +51,39 @@ class HandIn:
     attempts: list[Attempt] = field(default_factory=list)
     #: Each part that could not be read, with the reason.
     problems: list[str] = field(default_factory=list)
+    #: The assignment that it says it is for, and the names that the student typed there before.
+    assignment: Assignment | None = None
+    formerly: list[str] = field(default_factory=list)
+    #: A record's code, by an exercise's id or a cell's "TOPIC/ID".
+    code: dict[str, str] = field(default_factory=dict)
+    #: The source of each of a notebook's code cells.
+    cells: list[str] = field(default_factory=list)
 
 
-def read(path: Path) -> HandIn:
-    """Whatever can be read in the file. If that is nothing, a `ValueError` says why."""
-    data = _load(path)
+def read(content: bytes, for_code: bool = False) -> HandIn:
+    """Whatever can be read in a file. If that is nothing, a `ValueError` says why.
+
+    A notebook whose outputs were cleared may have nothing but code, and is of use only `for_code`.
+    """
+    data = _load(content)
     if not isinstance(data, dict) or not ("cells" in data or data.get("format") == FORMAT):
         raise ValueError("it is no notebook or progress file")
     found = HandIn()
-    (_read_notebook if "cells" in data else _read_record)(data, found)
+    if "cells" in data:
+        _read_notebook(data, found, for_code)
+    else:
+        _read_record(data, found)
     if found.problems and not found.attempts:
         raise ValueError(", and ".join(found.problems))
     return found
 
 
-def _load(path: Path) -> object:
+def _load(content: bytes) -> object:
     try:
-        if path.is_symlink() and not path.exists():
-            raise ValueError("it is a link that leads nowhere")
-        if not ENDING.search(path.name):
-            archive = path.suffix.lower() == ".zip"
-            raise ValueError("unpack it first" if archive else "it is not an .ipynb or .json file")
-        if not path.is_file():
-            raise ValueError("it is not an ordinary file")
-        if path.stat().st_size > LARGEST:
-            raise ValueError(f"it is larger than {LARGEST // 10**6} MB")
-        return json.loads(path.read_bytes())
-    except OSError as error:
-        raise ValueError(f"it cannot be read ({error.strerror})") from None
+        return json.loads(content)
     except UnicodeDecodeError as error:
         raise ValueError(f"it is damaged: byte {error.start + 1} is not UTF-8") from None
-    except (json.JSONDecodeError, RecursionError) as error:
+    except (ValueError, RecursionError) as error:
         where = f" from line {error.lineno}" if isinstance(error, json.JSONDecodeError) else ""
         raise ValueError(f"it is damaged: it is empty, cut short or not JSON{where}") from None
 
@@ -104,13 +115,43 @@ def _read_record(record: Any, found: HandIn) -> None:
             )
             return
         with _part(found, "the name"):
-            found.name = " ".join(_as(str, record.get("name") or "").split())
+            found.name = _name(record.get("name") or "")
+        if "assignment" in record:
+            with _part(found, "the assignment"):
+                _read_assignment(record["assignment"], found)
+        with _part(found, "the list of edited cells"):
+            for place, code in record.get("edited", {}).items():
+                found.code |= _code(place, code)
         for id, entry in record["exercises"].items():
             with _part(found, f"the entry for {id}"):
                 first = version == 1
                 for each in [entry | {"kind": "box"}] if first else _attempts_in(entry):
                     with _part(found, f"an attempt at {id}"):
                         found.attempts.append(_attempt(id, each))
+                found.code |= _code(id, entry.get("code"))
+
+
+def _name(typed: object) -> str:
+    """A box takes no more, and a name has to be able to go into any file."""
+    return " ".join(_as(str, typed).encode(errors="replace").decode().split())[:LONGEST_NAME]
+
+
+def _read_assignment(table: Any, found: HandIn) -> None:
+    found.name = _name(table["student"]) or found.name
+    found.formerly = [*map(_name, _as(list, table.get("formerly", [])))]
+    try:
+        found.assignment = Assignment.from_json(table)
+    except ValueError as problem:
+        found.problems.append(str(problem).removesuffix("."))
+
+
+def _code(place: str, code: Any) -> dict[str, str]:
+    """The version that stands. If the book's was put back, then one that had passed."""
+    if code is None:
+        return {}
+    passed = [each for each in code.get("others", []) if each.get("aside") == "passed"]
+    texts = [each["text"] for each in [code, *passed] if each["text"] is not None]
+    return {place: _as(str, texts[0])} if texts else {}
 
 
 def _attempts_in(entry: Any) -> list[Any]:
@@ -125,11 +166,13 @@ def _attempt(id: str, stored: Any) -> Attempt:
         tuple(_as(str, name) for name in _as(list, stored.get("mistakes") or [])),
         ran={"code": True, "box": False}[stored["kind"]],
         at=str(stored.get("at") or ""),
-        answer=str(stored.get("answer", "")),
+        answer=answer if isinstance(answer := stored.get("answer"), str) else "",
+        seed=int(_as(int, stored.get("seed", 0))),
+        within=_as(str, stored.get("in", "")),
     )
 
 
-def _read_notebook(notebook: Any, found: HandIn) -> None:
+def _read_notebook(notebook: Any, found: HandIn, for_code: bool) -> None:
     shown: list[dict[str, str]] = []
     with _part(found, "the list of cells"):
         for number, cell in enumerate(_as(list, notebook["cells"]), start=1):
@@ -138,11 +181,16 @@ def _read_notebook(notebook: Any, found: HandIn) -> None:
                     shown.append(exercise)
                     if "verdict" in exercise:
                         found.attempts.append(_checked(exercise))
+                if cell.get("cell_type") == "code":
+                    found.cells.append("".join(cell["source"]))
     with _part(found, "the notebook's metadata"):
         if (record := notebook.get("metadata", {}).get(FORMAT)) is not None:
             _read_record(record, found)
         elif not shown and not found.problems:
-            raise ValueError("it has none of the course's exercises, or its outputs were cleared")
+            if not any(map(CHECK.search, found.cells)):
+                raise ValueError("it has none of the course's exercises")
+            if not for_code:
+                raise ValueError("its outputs were cleared, so only --check-code can mark it")
     ids = [each.get("exercise", "") for each in shown] or [each.id for each in found.attempts]
     found.kind = ids[0].partition(".")[0] if ids else ""
 

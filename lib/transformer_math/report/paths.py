@@ -36,13 +36,15 @@ _NOT_A_NAME = _words(
     rf"week{_GAP}(?:one|two|three|four|five|six|seven|eight|nine|ten)",
     rf"(?:week|wk|w|hw|homework|assignment|lesson|lecture|chapter|ch|unit|lab|day|v){_GAP}\d\d?",
     rf"(?:ps|pset|problem{_GAP}set|version|attempt|solutions?){_GAP}\d\d?",
-    r"submitted|attachment\(s\)",
+    r"submitted|attachment\(s\)|archive|아카이브|압축 ?파일",
     r"homework|hw|assignments?|submissions?|downloads?|handed[ _-]in|hand-?ins?|notebooks",
     r"final|late|answers|solutions?|backup",
     r"제?\d\d? ?(?:주차|주|장|차시|강)",
     r"(?:과제|숙제|실습) ?\d{0,2}|제출[물용]?|최종본?|수정본?|다운로드",
     r"20\d\d-\d\d-\d\d(?:[T _]\d\d[-:._]?\d\d(?:[-:._]?\d\d)?Z?)?",
 )
+#: Google Drive's ZIP of a folder, such as Classroom keeps for each assignment.
+DRIVE = re.compile(r"(?P<folder>.*)-\d{8}T\d{6}Z(?:-\d+)+")
 #: A folder of this kind names no student, but two Kims in two of them are two people.
 _GROUP = re.compile(
     rf"(?:class|section|group|period|cohort){_GAP}(?:\d+[a-z]?|(?<![a-z])[a-z])"
@@ -55,7 +57,7 @@ _SYSTEMS = {
     "Blackboard": re.compile(
         r"[^_]+(?:_\d\d?)*_(?P<account>(?P<name>.+?))_(?:attempt|시도)_\d{4}(?:-\d\d){5}"
     ),
-    "Brightspace": re.compile(r"(?P<account>\d+)-\d+ - (?P<name>.+?) - [^-]*\b20\d\d\b"),
+    "Brightspace": re.compile(r"(?P<account>\d+)-\d+ - (?P<name>.+?) - [^-]*\b20\d\d(?!\d)"),
     "Canvas": re.compile(
         r"(?P<name>\S+?)_(?:(?:LATE|late)_)?(?P<account>[1-9]\d*)_(?P<upload>[1-9]\d\d+)_(?=.)"
     ),
@@ -96,6 +98,19 @@ def are_one_name(names: Collection[str]) -> bool:
     return all(folded(name) in forms or words_of(name) <= words_of(full) for name in names)
 
 
+def fits(typed: str, origin: Origin) -> bool:
+    """Could a system know that student by this name, number or login?
+
+    Canvas runs the names together, with the family name first. A login has only a part of them.
+    """
+    theirs, words = folded(origin.names[-1]), words_of(typed)
+    found = [word in theirs for word in words]
+    if origin.system == "Blackboard":
+        return any(word in theirs for word in words if len(word) > 1)
+    is_within = all(word in folded(typed) for word in words_of(origin.names[-1]))
+    return all(found) or is_within or folded(origin.account) in words
+
+
 def origins(files: Mapping[PurePath, HandIn]) -> dict[PurePath, Origin]:
     """Read the paths within the teacher's folder, each in the light of the others."""
     parts = {path: _parts(path) for path in files}
@@ -134,6 +149,9 @@ def _is_one_students(folder: str, files: Mapping[PurePath, HandIn]) -> bool:
 
 def _parts(path: PurePath) -> list[str]:
     *folders, file = (unicodedata.normalize("NFC", part) for part in path.parts)
+    folders = [re.sub(r"(?i)\.zip$", "", folder) for folder in folders]
+    ours = {name for found in map(DRIVE.fullmatch, folders) if found for name in found.group(0, 1)}
+    folders = [folder for folder in folders if folder not in ours]
     return [*folders, ENDING.sub(lambda ending: ending[3] or "", file)]
 
 

@@ -1,4 +1,4 @@
-"""The catalogue's Markdown and TeX as text for a terminal."""
+"""Text for a terminal: from the catalogue's Markdown and TeX, and from a student."""
 
 import re
 
@@ -36,3 +36,8 @@ def plain(text: str) -> str:
 
 def _bracketed(part: str) -> str:
     return part if re.fullmatch(r"[^\W_]+|.[\u0300-\u036f]?|\([^()]*\)", part) else f"({part})"
+
+
+def printable(text: str) -> str:
+    """A student's text, with no character that a terminal would obey."""
+    return "".join(c if c.isprintable() else ascii(c)[1:-1] for c in text)
