@@ -54,7 +54,7 @@ def _attempts(id: str, seed: int, rng: random.Random) -> Iterator[dict[str, Any]
         values = {"": number.answer, **number.mistakes}
         answers = {name: f"{value:.{number.decimals}f}" for name, value in values.items()}
     elif isinstance(exercise, Choice):
-        answers = {"": exercise.answer} | {name: name for name in exercise.explanations}
+        answers = {"": exercise.answer, **{name: name for name in exercise.explanations}}
     elif isinstance(exercise, Claim):
         answers = {"": str(exercise.holds).lower(), "?": str(not exercise.holds).lower()}
     else:

@@ -1,6 +1,7 @@
 """`report --check-code`, with the real Deno and Pyodide."""
 
 import json
+import math
 import re
 import socket
 import threading
@@ -30,7 +31,7 @@ def notebook(*sources):
 
 
 def asked(content, exercise):
-    return [*questions(hand_ins.read(content, for_code=True), exercise, None)]
+    return questions(hand_ins.read(content, for_code=True), exercise, None, math.inf)
 
 
 @pytest.fixture(scope="module")
@@ -205,6 +206,19 @@ def test_every_answer_cell_of_the_book_is_found_and_comes_alone():
         (question,) = asked(notebook_of(exercise.id.partition(".")[0]).read_bytes(), exercise)
         (cell,) = json.loads(question)["cells"]
         assert cell["source"].endswith(f"def {exercise.signature}:\n    raise NotImplementedError")
+
+
+def test_code_that_is_slow_to_read_holds_up_nobody(report, monkeypatch):
+    monkeypatch.setattr(checking, "SECONDS_TO_READ", 0.1)
+    tangled = notebook("a = [a]\n" * 20_000, f'check("{SOFTMAX.id}", a)')
+    rows = report({"a.ipynb": tangled}, "--check-code")[1]
+    assert rows["a"][label(SOFTMAX.id)] == "not checked: too long"
+
+
+def test_an_assignments_answer_cell_is_found_without_its_check():
+    cell = {"cell_type": "code", "metadata": {"answers": SOFTMAX.id}, "source": SOFTMAX.shown()}
+    (question,) = asked(saved({"cells": [cell]}), SOFTMAX)
+    assert "np.exp" in question
 
 
 def test_a_notebook_with_no_outputs_says_what_it_needs(report):

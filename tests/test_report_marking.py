@@ -241,14 +241,13 @@ def test_the_page_counts_students_and_names_none(report, tmp_path):
     assert not re.search("Anastasia|Benedict|Chloe|Devika|<script|<img|<link|url\\(", text)
     assert html.h1.text == "<img src=x> & co" and "self-reported" in html.header.text
     (card,) = html.select(".cards > li")
-    assert card.select_one(".count").text.split() == "2 made it 1 then mended it".split()  # noqa: SIM905
+    assert card.select_one(".count").text.split() == "2 made it 1 mended it".split()  # noqa: SIM905
     assert plain(explanations(NUMBER)["grown"])[:20] in card.select_one(".said").text
     assert {a["href"] for a in html.select("a")} == {
         f"https://example.org/course/book/en/{where.page}#{where.anchor}"
     }
     assert (
-        "the 3 who tried its questions, 2 went wrong at first, and 1 did"
-        in html.ol.find_next("ol").text
+        "3 tried its questions, 2 went wrong at first, and 1 stayed" in html.ol.find_next("ol").text
     )
     assert [td.text for td in html.tbody.tr.select("td")] == ["1", "1", "1", "1"]
     report({}, "--language", "ko")

@@ -20,7 +20,7 @@ def test_it_fits_asks_for_nothing_and_passes_axe(browser, report, tmp_path, lang
     with browser.new_page(viewport={"width": width, "height": 800}, color_scheme=theme) as page:
         page.on("request", lambda request: asked.append(request.url))
         page.goto(address)
-        assert page.locator(".cards > li").count() > 3
+        assert page.locator(".mistake").count() > 3
         assert page.evaluate("document.documentElement.scrollWidth") <= width
         assert [found["id"] for found in Axe().run(page).response["violations"]] == []
     assert asked == [address]

@@ -182,7 +182,7 @@ def _read_notebook(notebook: Any, found: HandIn, for_code: bool) -> None:
                     if "verdict" in exercise:
                         found.attempts.append(_checked(exercise))
                 if cell.get("cell_type") == "code":
-                    found.cells.append("".join(cell["source"]))
+                    found.cells.append(_source(cell))
     with _part(found, "the notebook's metadata"):
         if (record := notebook.get("metadata", {}).get(FORMAT)) is not None:
             _read_record(record, found)
@@ -193,6 +193,14 @@ def _read_notebook(notebook: Any, found: HandIn, for_code: bool) -> None:
                 raise ValueError("its outputs were cleared, so only --check-code can mark it")
     ids = [each.get("exercise", "") for each in shown] or [each.id for each in found.attempts]
     found.kind = ids[0].partition(".")[0] if ids else ""
+
+
+def _source(cell: Any) -> str:
+    """An assignment's answer cell names its exercise, even if its `check` has been deleted."""
+    source, id = "".join(cell["source"]), cell.get("metadata", {}).get("answers")
+    if id and not any(found[1] == id for found in CHECK.finditer(source)):
+        return f'{source}\ncheck("{id}", {id.partition(".")[2]})'
+    return source
 
 
 def _exercises_in(cell: Any) -> Iterator[dict[str, str]]:

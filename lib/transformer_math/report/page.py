@@ -36,6 +36,9 @@ def page(sheet: Sheet, rows: list[Marks], is_checked: bool, site: str) -> bytes:
     tried = {id for row in rows for id in row.results}
     ids = sheet.ids if sheet.assignment else [id for id in in_reading_order() if id in tried]
     has_code = any(isinstance(EXERCISES[id], Code) for id in ids)
+    mistakes = dict[str, list[object]]()  # those of one exercise go together, under its question
+    for each in tally.commonest(rows):
+        mistakes.setdefault(each.id, []).append((each, _explained(each)))
     words, here = catalogue("report")["page"], Path(__file__).parent
     templates = Environment(
         autoescape=True, undefined=StrictUndefined, trim_blocks=True, lstrip_blocks=True
@@ -47,7 +50,7 @@ def page(sheet: Sheet, rows: list[Marks], is_checked: bool, site: str) -> bytes:
         title=sheet.assignment.title if sheet.assignment else words["title"],
         students=len(rows),
         code=words["code-checked" if is_checked else "code-self-reported"] if has_code else "",
-        mistakes=[(each, _explained(each)) for each in tally.commonest(rows)],
+        mistakes=mistakes,
         sections=tally.sections(rows, ids),
         went=tally.exercises(rows, ids),
         about={id: _about(id, site) for id in ids},

@@ -6,6 +6,7 @@ students handed in both: whatever one does to the other's verdict, it does only 
 
 import sys
 import threading
+import time
 from collections import defaultdict
 from concurrent.futures import ThreadPoolExecutor, as_completed
 from typing import Any
@@ -25,6 +26,8 @@ from .questions import TooLong, questions
 from .supplies import Supplies, supplies
 
 MOST_PROCESSES = 8
+#: For finding the answers in one file, and what they need.
+SECONDS_TO_READ = 30.0
 #: What a forged reply can raise, as it is read.
 _MISSHAPEN = LookupError, TypeError, AttributeError, ValueError, RecursionError
 
@@ -35,13 +38,15 @@ def checked(sheet: Sheet) -> list[dict[str, Result]]:
     found: list[dict[str, Result]] = [{} for _ in sheet.students]
     authors, ids = defaultdict[str, set[int]](set), dict[str, str]()
     for at, student in enumerate(sheet.students):
-        for file, exercise in ((file, x) for file in student.files for x in exercises):
-            try:
-                for question in questions(file.content, exercise, sheet.assignment):
-                    authors[question].add(at)
-                    ids[question] = exercise.id
-            except TooLong:
-                found[at][exercise.id] = _unchecked("too long")
+        for file in student.files:
+            deadline = time.monotonic() + SECONDS_TO_READ
+            for exercise in exercises:
+                try:
+                    for question in questions(file.content, exercise, sheet.assignment, deadline):
+                        authors[question].add(at)
+                        ids[question] = exercise.id
+                except TooLong:
+                    found[at][exercise.id] = _unchecked("too long")
     batches = defaultdict[frozenset[int], list[str]](list)
     for question, theirs in authors.items():
         batches[frozenset(theirs)].append(question)

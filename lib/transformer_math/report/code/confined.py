@@ -124,14 +124,13 @@ class Confined:
 
     def _watch(self) -> None:
         """The limits are kept from outside, where no code in the process can lift them."""
-        with suppress(psutil.NoSuchProcess):
-            process = psutil.Process(self._process.pid)
-            while self._process.poll() is None:
-                if time.monotonic() > self._deadline or self._stop.is_set():
-                    self._end("time")
-                elif process.memory_info().rss > MOST_BYTES:
+        while self._process.poll() is None:
+            if time.monotonic() > self._deadline or self._stop.is_set():
+                self._end("time")
+            with suppress(psutil.Error):  # it has just ended
+                if psutil.Process(self._process.pid).memory_info().rss > MOST_BYTES:
                     self._end("memory")
-                time.sleep(0.05)
+            time.sleep(0.05)
 
 
 @contextmanager

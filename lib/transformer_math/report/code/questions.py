@@ -5,7 +5,10 @@ Each has only the code that its answer needs, so that equal answers make equal q
 
 import builtins
 import json
+import sys
+import time
 from collections.abc import Iterator
+from contextlib import contextmanager
 from functools import cache
 from typing import Any
 
@@ -27,26 +30,45 @@ Cells = list[dict[str, Any]]
 
 
 class TooLong(Exception):
-    """The code is past a limit, or is nested too deeply to be read."""
+    """The code is past a limit, or is too tangled to be read."""
 
 
-def questions(content: HandIn, exercise: Code, assignment: Assignment | None) -> Iterator[str]:
+def questions(
+    content: HandIn, exercise: Code, assignment: Assignment | None, deadline: float
+) -> list[str]:
     """As JSON. There are none if the file has no code for the exercise."""
-    texts = [*content.cells, *content.code.values()]
     if exercise.id not in content.code and not any(exercise.id in cell for cell in content.cells):
-        return
-    if sum(map(len, texts)) > LONGEST_IN_ALL:
+        return []
+    if sum(map(len, [*content.cells, *content.code.values()])) > LONGEST_IN_ALL:
         raise TooLong
+    with _until(deadline):
+        programs = notebooks.answers(content.cells, exercise)
+        found = [_question(exercise, [_answer(exercise.id, x)], []) for x in programs]
+        if exercise.id not in content.code:
+            return found
+        if assignment and content.assignment:
+            cells, earlier = _as_assigned(content.code, exercise, assignment), Cells()
+        else:
+            cells, earlier = _in_its_chapter(content.code, exercise)
+        return [*found, _question(exercise, cells, earlier)]
+
+
+@contextmanager
+def _until(deadline: float) -> Iterator[None]:
+    """Finding what an answer needs is done outside confinement, and can be made very slow."""
+
+    def look(*_: object) -> None:
+        if time.monotonic() > deadline:
+            raise TooLong
+
+    before = sys.getprofile()
     try:
-        for program in notebooks.answers(content.cells, exercise):
-            yield _question(exercise, [_answer(exercise.id, program)], [])
-        if exercise.id in content.code:
-            if assignment and content.assignment:
-                yield _question(exercise, _as_assigned(content.code, exercise, assignment), [])
-            else:
-                yield _question(exercise, *_in_its_chapter(content.code, exercise))
+        sys.setprofile(look)
+        yield
     except (RecursionError, MemoryError):
         raise TooLong from None
+    finally:
+        sys.setprofile(before)
 
 
 def _answer(id: str, source: str) -> dict[str, Any]:
