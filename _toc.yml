@@ -27,7 +27,9 @@ parts:
       - file: book/en/routes
       - file: book/en/review
       - file: book/en/progress
+      - file: book/en/assignment
       - file: book/en/teachers
+      - file: book/en/assign
   - caption: Reference
     chapters:
       - file: book/en/glossary

@@ -29,8 +29,9 @@ def test_the_site_has_every_rule_that_jupyter_has_and_in_the_same_order():
 
 
 def test_a_folder_is_a_topics_exactly_if_it_declares_figures():
+    """The assignments' is treated as one, so that only their two pages load its styles."""
     for path in SOURCES:
         folder, slash, _ = path.partition("/")
         package = SCRIPTS / folder / "__init__.py"
         has_figures = bool(slash) and package.exists() and "_path = " in package.read_text("utf-8")
-        assert is_of_a_topic(path) == has_figures, path
+        assert is_of_a_topic(path) == (has_figures or folder == "assignments"), path

@@ -9,11 +9,10 @@ import sys
 from pathlib import Path
 from typing import Any
 
-from transformer_math.exercises.kinds import Claim, Code
+from transformer_math.exercises import effort
 from transformer_math.exercises.registry import find
 
 WORDS_A_MINUTE = 110
-BY_LEVEL = {"check": 2, "compute": 3.5, "hard": 6}
 
 
 def _effort(cell: dict[str, Any]) -> float:
@@ -21,10 +20,7 @@ def _effort(cell: dict[str, Any]) -> float:
     if cell["cell_type"] == "markdown":
         return len(source.split()) / WORDS_A_MINUTE + source.count("$$") / 4
     if shown := re.match(r'exercise\("(.+)"\)', source):
-        found = find(shown[1])
-        if isinstance(found, Claim):
-            return 2
-        return BY_LEVEL[found.words["level"]] * (2 if isinstance(found, Code) else 1)
+        return effort.minutes(find(shown[1]))
     if "remove-cell" in tags:
         return 0
     return 3 if "remove-input" in tags else 0.5 + source.count("\n") / 6

@@ -16,7 +16,8 @@ from transformer_math.notebooks import copies, hub
 from transformer_math.notebooks.stored import WIDGET_VIEW
 from transformer_math.report import hand_ins
 
-from .driving import UNPAINTED
+from . import test_assignments as homework
+from .driving import UNPAINTED, push
 from .test_progress import KEY, NUMBER, VERSION_1
 from .workbench import VIEWPORT, close_notebook, keep_cells, open_here, output, read_back
 
@@ -95,6 +96,39 @@ def test_a_real_model_takes_the_readers_own_text(lab, page, hub):
     expect(output(page).locator(".tm-readout")).to_contain_text("sister")
     ask("Dursley - man + woman")
     expect(output(page).get_by_role("alert")).to_contain_text("no single token for “Dursley”")
+
+
+def test_an_assignment_goes_on_in_a_notebook_which_is_then_the_one_file(lab, page, visit):
+    site = homework.follow(visit("assignment", again=True))
+    homework.begin(site, "Lee Jiho")
+    homework.answer(site, "7", homework.FRESH[0])
+    path = homework.saved(site, lab.folder, "Work in Jupyter")
+    open_here(lab, page, path.name)
+    lab.command(page, "notebook:run-all-cells")
+    lab.go_to(page, "question-4")
+    expect(output(page).get_by_role("textbox")).to_have_value("7")
+
+    lab.run(page, "imports", dict(lab.cells(page))["imports"].replace("Lee Jiho", "이지호"))
+    lab.go_to(page, "question-4")
+    expect(output(page)).to_contain_text("The name has changed")
+    lab.command(page, "notebook:run-all-cells")
+    for position, id in enumerate(homework.FRESH, start=4):
+        lab.go_to(page, f"question-{position}")
+        homework.answer(page, homework.right("이지호", id), id)
+        expect(output(page).get_by_role("status")).to_have_text("✓ Right.")
+    lab.go_to(page, "question-2")
+    push(output(page), "False")
+    attend = find(homework.ATTEND)
+    for source in (attend.shown(attend.slips[0]), attend.shown()):
+        lab.run(page, "answer-3", f'{source}\n\ncheck("{attend.id}", attend)')
+    lab.go_to(page, "remaining")
+    expect(output(page).locator(".tm-remaining")).to_have_text("4 of 5 done.Not answered: 1")
+
+    page.evaluate(f"{lab.NOTEBOOK}.context.save()")
+    record = nbformat.read(path, 4).metadata[KEY]
+    assert (record.name, record.assignment.student) == ("이지호", "이지호")
+    assert record.assignment.formerly == ["Lee Jiho"]
+    assert [x.verdict for x in record.exercises[attend.id].attempts] == ["wrong", "right"]
 
 
 def test_a_hubs_button_opens_a_copy_of_what_was_pulled(lab, stranger):

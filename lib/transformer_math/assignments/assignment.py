@@ -73,5 +73,6 @@ class Assignment:
         """The seed of this student's numbers. It is 0 for an exercise that has no others."""
         if not is_fresh(find(exercise_id)):
             return 0
-        mixed = links.digest(f"{normalised(student)} {exercise_id} {self.id}")
+        # Hashed only once, neighbouring student numbers would get related seeds.
+        mixed = links.digest(links.digest(f"{normalised(student)} {exercise_id} {self.id}"))
         return SEEDS[int(mixed[:8], 16) % len(SEEDS)]

@@ -19,6 +19,7 @@ from ..widgets.live import SCRIPTS, sources
 from ..widgets.markup import PUNCTUATION, hold_particles
 from ..words import catalogue, set_language
 from .anchors import EnglishAnchors
+from .assignments import Assignments
 from .bank import write_bank
 from .cells import add_cells
 from .editions import add_editions, root_of
@@ -147,6 +148,7 @@ def _finish(app: Sphinx, failure: Exception | None) -> None:
 def setup(app: Sphinx) -> dict[str, Any]:
     gc.set_threshold(50_000)  # a tenth of a build went on searching pages' trees for garbage
     app.setup_extension("sphinx-mathjax-offline")
+    app.add_directive("assignment", Assignments)
     app.add_directive("chapter-map", ChapterMap)
     app.add_directive("live-figure", LiveFigure)
     app.add_directive("ways-to-run", WaysToRun)

@@ -1,4 +1,4 @@
-"""Putting Python in a site if the cache has it, and telling each chapter's page where it is."""
+"""Putting Python in a site if the cache has it, and telling each page with code where it is."""
 
 import shutil
 from pathlib import Path
@@ -7,6 +7,7 @@ from typing import Any
 from sphinx.application import Sphinx
 from sphinx.config import Config
 
+from ..words import WORDS_TAG
 from .packing import FOLDER, editor_file, pack
 from .preparing import cached, editor_packages
 
@@ -26,7 +27,7 @@ def _find(_app: Sphinx, config: Config) -> None:
 def _point(app: Sphinx, page: str, _template: str, context: Any, tree: object) -> None:
     """Both editions use the English root's copy, so that a reader fetches it once."""
     prepared = app.config.course_python
-    if prepared and tree is not None and Path(app.env.doc2path(page)).suffix == ".ipynb":
+    if prepared and tree is not None and WORDS_TAG in context["body"]:
         folder = f"{'../' * (page.count('/') + 2 * (app.config.language == 'ko'))}{FOLDER}/"
         imports = dict.fromkeys(editor_packages(), folder + editor_file(Path(prepared)))
         context["python"] = {"folder": folder, "map": {"imports": imports}}
@@ -44,5 +45,5 @@ def _write(app: Sphinx, failure: Exception | None) -> None:
 def add_runtime(app: Sphinx) -> None:
     app.add_config_value("course_python", "", "html")  # so a change has every page rewritten
     app.connect("config-inited", _find)
-    app.connect("html-page-context", _point)
+    app.connect("html-page-context", _point, priority=600)  # once the page has its words
     app.connect("build-finished", _write)

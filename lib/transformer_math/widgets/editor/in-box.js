@@ -19,6 +19,13 @@ function fill(f, element) {
 }
 
 /**
+ * The exercise's stub, which becomes an editor at a touch.
+ * @type {(f: Live) => Tree}
+ */
+export const workspace = (f) =>
+  h("div.tm-work", { html: "", paint: (e) => e.firstChild || fill(f, e) });
+
+/**
  * The box's own verdict is the code's. It is the slip's only where code cannot run.
  * @type {(f: Live, slip: Child, found: Marks) => Child}
  */
@@ -29,7 +36,7 @@ export function inBox(f, slip, found) {
   // The fold that a failure opened closes again, unless the reader has begun on it.
   f.local.offered = Boolean(why || (offered && (asked || draft)));
   return [
-    python && h("div.tm-work", { html: "", paint: (e) => e.firstChild || fill(f, e) }),
+    python && workspace(f),
     h(
       "p.tm-why",
       { role: python && "alert" },

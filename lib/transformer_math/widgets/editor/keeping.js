@@ -1,6 +1,8 @@
 // What a pane says about the code that is kept: where it came from, and its other versions.
 import { download } from "../exercise/backup.js";
 import { forget } from "../exercise/choices.js";
+import { codeStore } from "../exercise/code.js";
+import { inBrowser } from "../exercise/stores.js";
 import { button } from "../kit/controls.js";
 import { h } from "../kit/dom.js";
 import { coloured } from "./colours.js";
@@ -15,6 +17,7 @@ function when(at) {
 
 /** @type {(pane: Pane, code: Kept | undefined) => Child} */
 export function keeping({ source: { place, problem }, take, undone }, code) {
+  const isExportable = codeStore === inBrowser && (problem === "blocked" || problem === "full");
   /** @param {Kept["others"][0]} other */
   const version = ({ text, at, imported, aside }) =>
     h(
@@ -35,7 +38,7 @@ export function keeping({ source: { place, problem }, take, undone }, code) {
     h(
       "div.tm-keeping",
       problem && h("p.tm-bad", { role: "alert" }, t(`unsaved.${problem}`)),
-      (problem === "blocked" || problem === "full") && button(t("export"), download),
+      isExportable && button(t("export"), download),
     ),
     code?.others.filter(({ text }) => text !== undone?.text).map(version), // that has its button
   ];

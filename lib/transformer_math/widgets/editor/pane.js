@@ -1,8 +1,7 @@
 // What a piece of code becomes once it is touched or kept: an editor, its buttons and its results.
 import { reminderIsDue } from "../exercise/backup.js";
 import { adopt, setAside } from "../exercise/choices.js";
-import { kept } from "../exercise/code.js";
-import { inBrowser } from "../exercise/stores.js";
+import { codeStore, kept } from "../exercise/code.js";
 import { mirror } from "./colours.js";
 import "./look.js";
 import { recalled, record } from "./verdicts.js";
@@ -167,7 +166,7 @@ export function pane(source) {
     }
     draw();
   }
-  inBrowser.watch(() => queueMicrotask(follow));
+  codeStore.watch(() => queueMicrotask(follow));
   holder.addEventListener("compositionend", () => setTimeout(follow));
   holder.addEventListener("focusin", () => source.editor && touch());
   follow();

@@ -1,6 +1,5 @@
 // Code before it is touched. Every reader loads this, so all that can wait is in `pane.js`.
-import { keep, kept } from "../exercise/code.js";
-import { inBrowser } from "../exercise/stores.js";
+import { codeStore, keep, kept } from "../exercise/code.js";
 import { keepKey } from "../kit/keys.js";
 import { topic, wordsOf } from "../kit/words.js";
 
@@ -142,7 +141,7 @@ export function writable(parts) {
   bar.append(run);
   if (seen !== null) pre.textContent = seen;
   const follow = () => kept(place) && load();
-  inBrowser.watch(follow);
+  codeStore.watch(follow);
   source.ready = follow();
   return source;
 }

@@ -1,21 +1,14 @@
 // A verdict on code goes into the record, and comes back for the code that earned it.
 import { askToKeep } from "../exercise/backup.js";
+import { codeStore } from "../exercise/code.js";
+import { digest } from "../exercise/digest.js";
 import { noted } from "../exercise/merging.js";
 import { now } from "../exercise/record.js";
-import { inBrowser } from "../exercise/stores.js";
 import { t } from "./source.js";
 
 /** In characters. A longer explanation is not stored. */
 const LONGEST = 3000;
 const language = document.documentElement.lang;
-
-/** 64 bits of FNV-1a. `crypto.subtle` is missing from a site on plain HTTP. @param {string} text */
-function digest(text) {
-  let hash = 0xcbf29ce484222325n;
-  for (const byte of new TextEncoder().encode(text))
-    hash = BigInt.asUintN(64, (hash ^ BigInt(byte)) * 0x100000001b3n);
-  return hash.toString(16);
-}
 
 /** @type {(verdict?: ShownVerdict) => Marks} */
 export function marksOf(verdict) {
@@ -34,7 +27,7 @@ export function record(id, text, { passed, mistakes, fingerprint, heading, parts
   const words = JSON.stringify([heading, parts]).length <= LONGEST && { language, heading, parts };
   const checked = { at, digest: digest(text), passed, mistakes, ...words };
   askToKeep();
-  return inBrowser.change((before) => {
+  return codeStore.change((before) => {
     const after = noted(before, id, { at, kind: "code", verdict, mistakes, fingerprint });
     const entry = { ...after.exercises[id], checked };
     return { ...after, exercises: { ...after.exercises, [id]: entry } };
@@ -46,7 +39,7 @@ export function record(id, text, { passed, mistakes, fingerprint, heading, parts
  * @type {(id: string, text: string) => ShownVerdict | undefined}
  */
 export function recalled(id, text) {
-  const { checked } = /** @type {Table} */ (inBrowser.read().record.exercises[id] ?? {});
+  const { checked } = /** @type {Table} */ (codeStore.read().record.exercises[id] ?? {});
   if (!checked || checked.digest !== digest(text)) return undefined;
   const passed = checked.passed === true;
   const mistakes = [checked.mistakes].flat().filter((name) => typeof name === "string");

@@ -1,7 +1,6 @@
 // What a reader decides about code that they did not write here, or no longer want in front of them.
-import { held, kept, nameOf, write } from "./code.js";
+import { codeStore, held, kept, nameOf, write } from "./code.js";
 import { codeAt, withCode } from "./record.js";
-import { inBrowser } from "./stores.js";
 import { coded, versions } from "./versions.js";
 
 /**
@@ -37,7 +36,7 @@ export function setAside(place, passed) {
 export function forget(place, text) {
   const name = nameOf(place);
   held.get(name)?.replaced.push(text);
-  return inBrowser.change((record) => {
+  return codeStore.change((record) => {
     const code = codeAt(record, name);
     const rest = versions(code).filter((x, i) => !i || x.text !== text);
     return withCode(record, name, coded(rest, code));

@@ -7,6 +7,14 @@ import { coded, versions } from "./versions.js";
 /** In characters. Longer code lasts only as long as the page. */
 export const LONGEST = 50000;
 
+/** Where this page keeps code. */
+export let codeStore = inBrowser;
+/**
+ * For a page whose code is not the chapters'. It has to be called before any code is shown.
+ * @type {(store: BrowserStore) => void}
+ */
+export const keepCodeIn = (store) => void (codeStore = store);
+
 const by = Math.random().toString(36).slice(2, 10);
 let tick = 0;
 /**
@@ -25,7 +33,7 @@ export const nameOf = (place) => ("cell" in place ? place.cell : place.exercise)
  * @type {(place: Place) => Kept | undefined}
  */
 export function kept(place) {
-  const [{ record }, name] = [inBrowser.read(), nameOf(place)];
+  const [{ record }, name] = [codeStore.read(), nameOf(place)];
   if (held.get(name)?.erased !== record.erased) held.delete(name);
   const own = held.get(name);
   const stored = versions(codeAt(record, name));
@@ -44,7 +52,7 @@ export function kept(place) {
 
 /** @type {(event: Event) => void} */
 function warn(event) {
-  const { record, problem } = inBrowser.read();
+  const { record, problem } = codeStore.read();
   if (held.size || (problem && unexported(record))) event.preventDefault();
 }
 
@@ -54,7 +62,7 @@ function warn(event) {
  *   more?: Partial<Version>) => string | undefined}
  */
 export function write(place, text, imported, over, more) {
-  const [{ record, problem }, name] = [inBrowser.read(), nameOf(place)];
+  const [{ record, problem }, name] = [codeStore.read(), nameOf(place)];
   const code = codeAt(record, name);
   const replaced = [null, text, ...over, ...(held.get(name)?.replaced ?? [])];
   const rest = versions(code).filter((x) => !replaced.includes(x.text));
@@ -65,9 +73,9 @@ export function write(place, text, imported, over, more) {
   if (trouble) {
     const gone = versions(code).flatMap((x) => (rest.some((y) => y.text === x.text) ? [] : x.text));
     if (text !== null) held.set(name, { ...version, replaced: gone, erased: record.erased });
-    inBrowser.tell();
+    codeStore.tell();
   } else {
-    trouble = inBrowser.change((record) => withCode(record, name, coded([version, ...rest], code)));
+    trouble = codeStore.change((record) => withCode(record, name, coded([version, ...rest], code)));
   }
   if (trouble) addEventListener("beforeunload", warn);
   return trouble;

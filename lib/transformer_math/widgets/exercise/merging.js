@@ -74,7 +74,8 @@ const timeOf = (field) => (typeof field?.at === "string" ? field.at : undefined)
 function withEntries(record, entries) {
   const exercises = { ...record.exercises };
   for (const [id, { code: _, ...entry }] of Object.entries(entries)) {
-    const attempts = bounded(distinct([...attemptsAt(record, id), ...entry.attempts]));
+    const all = distinct([...attemptsAt(record, id), ...entry.attempts]);
+    const attempts = record.assignment ? all : bounded(all); // a teacher is handed every one
     exercises[id] = { ...fields(exercises[id] ?? {}, entry), attempts };
   }
   return { ...record, exercises };

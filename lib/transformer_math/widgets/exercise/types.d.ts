@@ -55,6 +55,8 @@ interface Progress {
   named?: string;
   exported?: string;
   erased?: string;
+  /** Only in the work for an assignment. */
+  assignment?: Table;
   place?: { chapter: string; section: string; at?: string };
 }
 
@@ -65,6 +67,12 @@ interface Store {
   change(edit: (record: Progress) => Progress): string | undefined;
   /** Calls `show` at each change, from anywhere, and gives a function that stops it. */
   watch(show: () => void): () => void;
+}
+
+interface BrowserStore extends Store {
+  clear(): void;
+  /** Calls those who watch. */
+  tell(): void;
 }
 
 /** A verdict, or else the name of a question to `ask` the reader. */

@@ -86,7 +86,7 @@ export const onlyHistory = (exercises) =>
  * to be later and we have done more here than look at a page.
  * @type {(ours: Progress, file: Progress) => Progress}
  */
-export function imported(ours, file) {
+export function imported(ours, { assignment: _, ...file }) {
   // Their export does not hold our work.
   const exported = unexported(ours) || isLater(file.exported, now()) ? undefined : file.exported;
   let record = joined(ours, { ...file, exported, exercises: onlyHistory(file.exercises) });

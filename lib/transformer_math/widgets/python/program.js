@@ -13,6 +13,9 @@ import { topic } from "../kit/words.js";
 /** @type {Program | undefined} */
 let program;
 
+/** For a page that is no chapter, and has cells of its own. @param {Program} own */
+export const supply = (own) => void (program = own);
+
 async function fetchProgram() {
   const address = new URL(`../../cells/${topic}.json`, import.meta.url);
   const response = await fetch(address, { cache: "no-cache" }); // an old one may lack a cell
