@@ -15,10 +15,11 @@ from scipy.stats import chisquare
 from transformer_math.assignments import Assignment, links
 from transformer_math.assignments.surroundings import builds_on, preamble
 from transformer_math.exercises.checker import passes
-from transformer_math.exercises.fresh import SEEDS, asked
-from transformer_math.exercises.kinds import Code
+from transformer_math.exercises.fresh import SEEDS, asked, is_fresh
+from transformer_math.exercises.kinds import Code, Exercise
 from transformer_math.exercises.registry import EXERCISES, find
 from transformer_math.widgets.assignments import Homework
+from transformer_math.words import LANGUAGES
 
 SITE = "https://owner.github.io/name/book/en/"
 FRESH = ["fast.speed-limit", "fast.new-total"]
@@ -187,3 +188,10 @@ def test_any_assignment_comes_back_from_its_link():
     rng = random.Random(0)
     for content in (random_content(rng) for _ in range(30)):
         assert links.read(links.write(content)) == content
+
+
+@pytest.mark.parametrize("code", LANGUAGES)
+def test_no_hint_or_mistake_quotes_the_answer_that_a_student_has_yet_to_find(code):
+    for number in filter(is_fresh, EXERCISES.values()):
+        words = Exercise.words_in(number, code)
+        assert "«answer" not in " ".join([words["hint"], *words["mistakes"].values()]), number.id

@@ -35,9 +35,9 @@ def follow(page, code=CODE):
 
 
 def begin(page, student):
-    page.locator(".tm-line input").fill(student)
-    page.locator(".tm-line input").press("Enter")
-    expect(page.locator(".tm-slot").last.locator(".tm")).to_be_visible()
+    page.locator(".tm-one-line input").fill(student)
+    page.locator(".tm-one-line input").press("Enter")
+    expect(page.locator(".tm-set-slot").last.locator(".tm")).to_be_visible()
 
 
 def right(student, id=NUMBER, assignment=HOMEWORK):
@@ -100,7 +100,7 @@ def test_a_teacher_makes_a_link_keeps_it_over_a_reload_and_edits_an_old_one(visi
         page.locator(f"[value='{id}']").tap()
     expect(page.locator("#share")).to_contain_text("The note has over 300 characters")
     page.get_by_label("A note").fill("Friday")
-    expect(page.locator(".tm-total")).to_contain_text("3 questions, about")
+    expect(page.locator(".tm-set-total")).to_contain_text("3 questions, about")
     row = page.locator("li", has=page.locator(f"[value='{NUMBER}']"))
     row.get_by_text("Show the question").tap()
     expect(row).to_contain_text("each student’s own numbers")

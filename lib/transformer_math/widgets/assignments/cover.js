@@ -2,7 +2,7 @@
 import { h } from "../kit/dom.js";
 import { following, heading, remaining, unsaved } from "./parts.js";
 
-export default following("tm-sheet", (f, store) => {
+export default following("tm-cover", (f, store) => {
   const { record, problem } = store.read();
   const { assignment, student, tasks } = f.data;
   return [

@@ -28,7 +28,7 @@ async function fill(f, slot, task, words) {
   const root = document.createElement("div");
   slot.replaceChildren(root);
   if (!posed) {
-    root.className = "tm-card";
+    root.className = "tm-leaf";
     return patch(root, alarm(f.t("question.missing", { position })));
   }
   root.id = root.dataset.exercise = id;
@@ -84,7 +84,7 @@ function whose(f, student) {
   return [
     h(
       "div.tm-buttons",
-      h("span.tm-whose", f.t("student.is"), " ", h("bdi", student)),
+      h("span.tm-student", f.t("student.is"), " ", h("bdi", student)),
       h(
         "span.tm-buttons",
         button(f.t("student.mend"), () => mend(true), focused(f, "mend")),
@@ -124,7 +124,7 @@ function handingIn(f, record, tasks) {
   }
   const news = saved && (saved.work !== work ? "changed" : left ? "saved-some" : "saved");
   return h(
-    "div.tm-card.tm-hand-in",
+    "div.tm-leaf.tm-hand-in",
     h("h2.tm-title", f.t("hand-in.title")),
     remaining(f, record, tasks, ({ id, position }) =>
       h("a", { href: `#${id}`, "aria-label": f.t("question.position", { position }) }, position),
@@ -153,13 +153,13 @@ function working(f, words) {
   }
   /** @type {(task: Task & Assignable) => Tree} */
   const slot = (task) =>
-    h("div.tm-slot", {
+    h("div.tm-set-slot", {
       html: "",
       paint: (slot) => slot.seed === task.seed || (slot.loading = fill(f, slot, task, words)),
     });
   return [
     h(
-      "div.tm-card",
+      "div.tm-leaf",
       { tabindex: -1, ...focused(f, "first") },
       heading(assignment),
       h("p.tm-quiet", extent(f, all)),
@@ -193,7 +193,7 @@ export default function mount({ model, root }) {
     return f.local.store ? working(f, model.get("_fixed").words) : [null, askingForName(f)];
   })({ model, root });
   // A reload comes back to its place only once the questions are there.
-  const slots = () => /** @type {Slot[]} */ ([...root.querySelectorAll(".tm-slot")]);
+  const slots = () => /** @type {Slot[]} */ ([...root.querySelectorAll(".tm-set-slot")]);
   const ready = Promise.resolve().then(() => Promise.all(slots().map(({ loading }) => loading)));
   Object.assign(root, { ready });
   return stop;

@@ -136,7 +136,7 @@ export default live("tm-sheets", (/** @type {Making} */ f) => {
   }
   return [
     h(
-      "div.tm-card",
+      "div.tm-leaf",
       h("h2.tm-title", f.t("making.step.name")),
       field(f, "title", "input", { type: "text", autocomplete: "off" }),
       field(f, "note", "textarea", { rows: 2 }),
@@ -144,17 +144,17 @@ export default live("tm-sheets", (/** @type {Making} */ f) => {
       replacing(f),
     ),
     h(
-      "div.tm-card",
+      "div.tm-leaf",
       h("h2.tm-title", f.t("making.step.choose")),
       choosing(f, exercises, tick),
       h(
-        "p.tm-total",
+        "p.tm-set-total",
         h("b", { role: "status" }, all.length ? extent(f, all) : f.t("making.none")),
         all.length > 0 && h("a", { href: "#share" }, f.t("making.to-link")),
       ),
     ),
     h(
-      "div.tm-card",
+      "div.tm-leaf",
       { id: "share" },
       h("h2.tm-title", f.t("making.step.share")),
       sharing(f, { salt: draft.salt, title: tidied(draft.title), note, exercises }),

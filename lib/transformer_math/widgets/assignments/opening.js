@@ -107,7 +107,7 @@ export function askingForLink(f) {
   }
   const { problem, said } = f.local;
   return h(
-    "div.tm-card",
+    "div.tm-leaf",
     !problem && h("p", f.t("link.wanted")),
     alarm(said ?? (problem && f.t(`link.${problem}`))),
     lineForm({ label: f.t("link.label"), action: f.t("link.open"), send }),
@@ -131,7 +131,7 @@ export function askingForName(f) {
   );
   const form = { label: f.t("student.label"), action: f.t("student.begin"), send };
   return h(
-    "div.tm-card",
+    "div.tm-leaf",
     heading(f.local.assignment),
     h("p.tm-quiet", extent(f, assigned(f))),
     returning.length > 0 && h("div.tm-buttons.tm-returning", returning),

@@ -83,7 +83,7 @@ export function lineForm({ label, action, send, field }, ...more) {
   const onkeydown = (event) => event.key === "Enter" && event.isComposing && event.preventDefault();
   const plain = { type: "text", autocomplete: "off", autocapitalize: "off", spellcheck: "false" };
   return h(
-    "form.tm-line",
+    "form.tm-one-line",
     { onsubmit },
     h("label.tm-field", h("span.tm-label", label), h("input", { ...plain, onkeydown, ...field })),
     h("button.tm-button.tm-primary", action),
