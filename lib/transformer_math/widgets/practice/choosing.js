@@ -1,0 +1,43 @@
+// The questions for one sitting of a part's test.
+import { foremost, seconds, wouldSpoil } from "./questions.js";
+
+/** No question is begun after so many seconds. */
+const LENGTH = 22 * 60;
+/** A claim can be guessed and a slip is slow to read, so a test has only about so many of each. */
+const FEW = 4;
+/** How strongly each kind is preferred. A number cannot be guessed, nor recalled from the chapter. */
+const WEIGHTS = { number: 3, choice: 2, claim: 1, code: 1 };
+
+/**
+ * The chapters get equal time, and take turns. Each prefers a question that was not asked `before`,
+ * and then one from a section that has had none.
+ * @type {(record: Progress, questions: Indexed[], before: string[], random: () => number) => Indexed[]}
+ */
+export function chosen(record, questions, before, random) {
+  const each = Math.ceil(FEW / new Set(questions.map(({ chapter }) => chapter)).size);
+  const luck = new Map(questions.map((x) => [x, -Math.log(random()) / WEIGHTS[x.kind]]));
+  /** @type {Indexed[]} */
+  const paper = [];
+  /** @type {(question: Indexed) => Indexed[]} */
+  const beside = (question) => paper.filter(({ chapter }) => chapter === question.chapter);
+  /** @type {(question: Indexed) => boolean} */
+  const isEnough = (question) =>
+    WEIGHTS[question.kind] === 1 &&
+    beside(question).filter(({ kind }) => kind === question.kind).length >= each;
+  while (seconds(...paper) < LENGTH) {
+    const left = questions.filter(
+      (x) => !paper.includes(x) && !isEnough(x) && !wouldSpoil(record, x),
+    );
+    if (!left.length) break;
+    paper.push(
+      foremost(left, (x) => [
+        seconds(...beside(x)),
+        x.level === "hard" && !beside(x).length, // no chapter opens on its hardest
+        before.includes(x.id),
+        beside(x).filter(({ section }) => section === x.section).length,
+        Number(luck.get(x)),
+      ]),
+    );
+  }
+  return paper;
+}
