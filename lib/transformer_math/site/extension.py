@@ -28,6 +28,7 @@ from .korean import translate_theme, write_search_index
 from .labs import draw_labs
 from .launch import find_launcher
 from .pages import ChapterMap, LiveFigure, Progress, WaysToRun, add_chapter_bar, mark_sittings
+from .practice import add_practice
 from .reference import add_reference
 from .repository import find_repository
 from .runtime.extension import add_runtime
@@ -160,6 +161,7 @@ def setup(app: Sphinx) -> dict[str, Any]:
     add_editions(app)
     add_runtime(app)
     add_cells(app)
+    add_practice(app)
     app.add_css_file("book.css", priority=900)
     app.add_css_file("print.css", priority=903, media="print")
     app.add_js_file("mount.js", loading_method="defer")

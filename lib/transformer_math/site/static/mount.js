@@ -137,7 +137,10 @@
 
   const stored =
     ":is([data-figure], [data-exercise], [data-progress], [data-lab], [data-page-part]) > script";
-  const mounted = [...document.querySelectorAll(stored)].map(mount);
+  const mounted = [...document.querySelectorAll(stored)].map((script) => {
+    const fold = script.closest("details[data-on-demand]:not([open])");
+    return fold ? fold.addEventListener("toggle", () => mount(script), { once: true }) : mount(script);
+  });
   const parsed = next("DOMContentLoaded"); // by then each cell has its copy button
   const cells = document.querySelectorAll("[data-cell], [data-answers]");
   if (

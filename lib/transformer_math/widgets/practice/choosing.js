@@ -1,8 +1,8 @@
 // The questions for one sitting of a part's test.
 import { foremost, seconds, wouldSpoil } from "./questions.js";
 
-/** No question is begun after so many seconds. */
-const LENGTH = 22 * 60;
+/** A test is full at so many seconds, or so many questions. People take longer over a test. */
+const [LENGTH, MOST] = [21 * 60, 16];
 /** A claim can be guessed and a slip is slow to read, so a test has only about so many of each. */
 const FEW = 4;
 /** How strongly each kind is preferred. A number cannot be guessed, nor recalled from the chapter. */
@@ -24,7 +24,7 @@ export function chosen(record, questions, before, random) {
   const isEnough = (question) =>
     WEIGHTS[question.kind] === 1 &&
     beside(question).filter(({ kind }) => kind === question.kind).length >= each;
-  while (seconds(...paper) < LENGTH) {
+  while (seconds(...paper) < LENGTH && paper.length < MOST) {
     const left = questions.filter(
       (x) => !paper.includes(x) && !isEnough(x) && !wouldSpoil(record, x),
     );

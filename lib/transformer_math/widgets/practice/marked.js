@@ -26,6 +26,7 @@ export function marked(f, data, posing, place, { below, instead, open }) {
       h("span.tm-level", f.t(`run.mark.${mark}`)),
     ),
     run.prompt(f, data),
+    data.options && h("ul.tm-offered", data.options.map(([, html]) => h("li", { html }))),
     instead || [
       answer.trim() && h("p.tm-given", h("b", f.t("run.yours")), " ", run.spelt(f, data, answer)),
       named && h("div.tm-feedback.tm-bad", markup(named)),

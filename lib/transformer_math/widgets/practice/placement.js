@@ -97,7 +97,7 @@ function advice(f, { start, passed, shaky }) {
   ];
 }
 
-const view = live("tm-run", (/** @type {Page} */ f) => {
+const view = live("tm-practice", (/** @type {Page} */ f) => {
   const all = new Map(f.data.rungs.flatMap(({ questions }) => questions.map((x) => [x.id, x])));
   const given = paperIn(recordOf(f), NAME, (id) => all.has(id))?.questions ?? [];
   const dataOf = (/** @type {string} */ id) => /** @type {Posed} */ (all.get(id));
@@ -107,7 +107,7 @@ const view = live("tm-run", (/** @type {Page} */ f) => {
   );
   if (found.next) return h("div", asking(f, found.next, given, found.passed));
   const answers = given.map((posing, place) => marked(f, dataOf(posing.id), posing, place, {}));
-  return h("div", advice(f, found), h("div.tm-listed", run.subheading(f.t("run.answers")), answers));
+  return h("div", advice(f, found), h("div.tm-topics", run.subheading(f.t("run.answers")), answers));
 });
 
 /**

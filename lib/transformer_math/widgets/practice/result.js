@@ -62,7 +62,7 @@ export function result(f, paper, asked, again) {
     const mark = marks.get(posing.id);
     const indexed = /** @type {Indexed} */ (inOrder.find(({ id }) => id === posing.id));
     return marked(f, asked[posing.id], posing, place, {
-      below: h("p.tm-source", f.t("run.taught-in"), " ", run.sectionLink(f, indexed)),
+      below: h("p.tm-taught", f.t("run.taught-in"), " ", run.sectionLink(f, indexed)),
       instead: mark === "unclear" && mending(f, asked, posing),
       open: mark === "unclear" || mark === "wrong" || `${f.id}-${posing.id}` in f.local,
     });
@@ -82,6 +82,6 @@ export function result(f, paper, asked, again) {
       button(f.t("test.again"), again),
       having("wrong", "unknown").length > 0 && h("a", { href: "review.html" }, f.t("test.review")),
     ),
-    h("div.tm-listed", run.subheading(f.t("run.answers")), paper.questions.map(item)),
+    h("div.tm-topics", run.subheading(f.t("run.answers")), paper.questions.map(item)),
   ];
 }

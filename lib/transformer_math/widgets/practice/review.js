@@ -35,7 +35,7 @@ function hold(f, changes) {
   const asking = changes && { ...f.local.asking, ...changes };
   f.note({ asking });
   try {
-    if (!asking || asking.result?.verdict) sessionStorage.removeItem(ON_SCREEN);
+    if (!asking) sessionStorage.removeItem(ON_SCREEN);
     else sessionStorage.setItem(ON_SCREEN, JSON.stringify({ ...asking, budget: f.local.budget }));
   } catch {
     // A reload will then ask it afresh.
@@ -44,10 +44,14 @@ function hold(f, changes) {
 
 /** @type {(f: Live, book: { fsrs: Fsrs, questions: Indexed[] }) => Day} */
 function today(f, { fsrs, questions }) {
-  const now = Date.now();
-  const all = cards(fsrs, recordOf(f), questions, now);
-  const { day, seconds = BUDGET } = f.local.budget ?? {};
-  return { ...plan(all, now, day === dayOf(now) ? seconds : BUDGET), cards: all, now };
+  const [record, now] = [recordOf(f), Date.now()];
+  const budget = f.local.budget?.day === dayOf(now) ? f.local.budget.seconds : BUDGET;
+  // A record is never changed in place, so typing an answer need not work all this out again.
+  if (record !== f.local.record) Object.assign(f.local, { record, edition: Math.random() });
+  return f.keep("today", [f.local.edition, dayOf(now), budget], () => {
+    const all = cards(fsrs, record, questions, now);
+    return { ...plan(all, now, budget), cards: all, now };
+  });
 }
 
 /** @type {(f: Live) => ReturnType<typeof forReview>} */
@@ -56,7 +60,8 @@ async function opened(f) {
   try {
     const { budget, ...asking } = JSON.parse(sessionStorage.getItem(ON_SCREEN) ?? "{}");
     f.local.budget = budget;
-    if (today(f, book).queue.some((card) => card.question.id === asking.id))
+    const { queue, done } = today(f, book);
+    if ((asking.result?.verdict ? done : queue).some((card) => card.question.id === asking.id))
       f.note({ asking, data: await question(asking.id, asking.seed) });
   } catch {
     // The review then opens at its start.
@@ -67,7 +72,10 @@ async function opened(f) {
 /** @type {(f: Live, day: Day) => Promise<void>} */
 async function advance(f, { queue: [card, following] }) {
   if (f.local.fetching) return;
-  if (!card) return run.turn(f, { asking: undefined, failed: false });
+  if (!card) {
+    hold(f, undefined);
+    return run.turn(f, { failed: false });
+  }
   const { id, fresh } = card.question;
   const seed = fresh ? freshSeed(recordOf(f), id) : 0;
   f.note({ fetching: true });
@@ -117,7 +125,7 @@ function asked(f, day, card) {
     : f.t("review.comes-back", { when: when(f, day, card.due) });
   function openHint() {
     hold(f, { hinted: true });
-    queueMicrotask(() => run.focusOn(f, ".tm-hint"));
+    queueMicrotask(() => run.focusOn(f, ".tm-nudge"));
   }
   const answering = {
     entered,
@@ -135,10 +143,10 @@ function asked(f, day, card) {
     ),
     run.prompt(f, data),
     run.form(f, data, key, answering, isOver),
-    hinted && h("div.tm-hint", { tabindex: -1 }, h("b", f.t("hint")), markup(`${data.hint}`)),
+    hinted && h("div.tm-nudge", { tabindex: -1 }, h("b", f.t("hint")), markup(`${data.hint}`)),
     run.verdictOn(f, data, result, entered),
     isOver && run.solution(f, data),
-    isOver && h("p.tm-source", f.t("run.taught-in"), " ", run.sectionLink(f, card.question)),
+    isOver && h("p.tm-taught", f.t("run.taught-in"), " ", run.sectionLink(f, card.question)),
     isOver
       ? run.actions(
           run.primary(f.t(day.queue.length ? "run.next" : "review.finish"), () => advance(f, day)),
@@ -203,7 +211,7 @@ function rest(f, day, goOn) {
   ];
 }
 
-export default live("tm-run", (f) => {
+export default live("tm-practice", (f) => {
   if (!f.data.scheduler) return h("p", f.t("review.left-out"));
   const { loaded: book, instead } = run.awaited(f, [], () => opened(f));
   if (!book) return instead;

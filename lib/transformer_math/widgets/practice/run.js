@@ -79,7 +79,7 @@ export function awaited(f, inputs, load) {
 }
 
 /** @type {(f: Live) => Tree} */
-export const failure = (f) => h("p.tm-failure", { role: "alert" }, f.t("run.failed"));
+export const failure = (f) => h("p.tm-unfetched", { role: "alert" }, f.t("run.failed"));
 
 /** @type {(f: Live, data: Posed) => string} */
 export const titleOf = (f, data) => data.title ?? f.t("run.true-or-false");
@@ -158,7 +158,7 @@ export function toReadAgain(f, questions) {
 }
 
 /** @type {(title: string, items: Child) => Tree} */
-export const listed = (title, items) => h("div.tm-listed", subheading(title), h("ul", items));
+export const listed = (title, items) => h("div.tm-topics", subheading(title), h("ul", items));
 
 /** @type {(title: string) => Tree} */
 export const subheading = (title) =>

@@ -23,12 +23,9 @@ export function paperIn(record, name, canAsk) {
   const { version, at, begun, place, questions: all } = record[name] ?? {};
   if (version !== VERSION || !Array.isArray(all) || isNaN(Date.parse(at))) return undefined;
   /** @type {Posing[]} */
-  const questions = all.filter(
-    (x, i) =>
-      typeof x?.answer === "string" &&
-      canAsk(x.id, x.seed) &&
-      all.findIndex((other) => other?.id === x.id) === i,
-  );
+  const questions = all
+    .filter((x) => typeof x?.answer === "string" && canAsk(x.id, x.seed))
+    .filter((x, i, sound) => sound.findIndex(({ id }) => id === x.id) === i);
   if (!questions.length) return undefined;
   return { at, begun, place: Number.isInteger(place) && questions[place] ? place : 0, questions };
 }

@@ -80,8 +80,8 @@ function onScreen(f, paper, asked) {
   return [
     run.heading(
       f,
+      null, // an exercise's title is often a hint
       f.t("run.place", { place: place + 1, count: questions.length }),
-      run.titleOf(f, data),
       f.t("run.chapter", { chapter }),
     ),
     run.prompt(f, data),
@@ -152,4 +152,4 @@ function view(f) {
   return [overview(f, open, asked), (f.local.closing ? closing : onScreen)(f, open, asked)];
 }
 
-export default live("tm-run", (f) => [h("div", view(f)), unsaved(f)]);
+export default live("tm-practice", (f) => [h("div", view(f)), unsaved(f)]);
