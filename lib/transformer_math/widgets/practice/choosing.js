@@ -1,10 +1,10 @@
 // The questions for one sitting of a part's test.
 import { foremost, seconds, wouldSpoil } from "./questions.js";
 
-/** A test is full at so many seconds, or so many questions. People take longer over a test. */
-const [LENGTH, MOST] = [21 * 60, 16];
+/** No question is added after so many seconds. */
+const LENGTH = 20 * 60;
 /** A claim can be guessed and a slip is slow to read, so a test has only about so many of each. */
-const FEW = 4;
+const FEW = 3;
 /** How strongly each kind is preferred. A number cannot be guessed, nor recalled from the chapter. */
 const WEIGHTS = { number: 3, choice: 2, claim: 1, code: 1 };
 
@@ -24,7 +24,7 @@ export function chosen(record, questions, before, random) {
   const isEnough = (question) =>
     WEIGHTS[question.kind] === 1 &&
     beside(question).filter(({ kind }) => kind === question.kind).length >= each;
-  while (seconds(...paper) < LENGTH && paper.length < MOST) {
+  while (seconds(...paper) < LENGTH) {
     const left = questions.filter(
       (x) => !paper.includes(x) && !isEnough(x) && !wouldSpoil(record, x),
     );

@@ -37,8 +37,7 @@ function asking(f, data, given, passed) {
     else give(text);
   }
   const ondraft = (/** @type {string} */ text) => f.note({ entered: text, result: {} });
-  const states = f.data.rungs.map((_, i) => (i < passed.length ? "past" : ""));
-  states[passed.length] = "now";
+  const states = f.data.rungs.map((_, i) => ["past", "now", ""][Math.sign(i - passed.length) + 1]);
   return [
     run.steps(states),
     run.heading(f, f.t("placement.place", { place: given.length + 1 }), data.title),

@@ -139,7 +139,7 @@ function asked(f, day, card) {
       f,
       f.t(isRepeat ? "review.second-try" : "run.place", { place, count }),
       run.titleOf(f, data),
-      f.t("run.chapter", card.question),
+      f.t("run.chapter", { chapter: card.question.chapter }),
     ),
     run.prompt(f, data),
     run.form(f, data, key, answering, isOver),
