@@ -223,7 +223,7 @@ def test_a_parts_test_covers_its_chapters_in_the_time_and_changes(node, has_code
     ):
         for ids, minutes in papers:
             chapters, kinds = ([BY_ID[id][key] for id in ids] for key in ("chapter", "kind"))
-            assert len(set(ids)) == len(ids) and 17 <= minutes <= 23
+            assert len(set(ids)) == len(ids) and 17 <= minutes <= 25
             assert all(chapters.count(chapter.number) >= 3 for chapter in part.chapters)
             assert kinds.count("claim") <= len(ids) / 3 and (has_coded or "code" not in kinds)
         assert all(set(a[0]) != set(b[0]) for a, b in pairwise(papers))

@@ -9,6 +9,8 @@ from sphinx.application import Sphinx
 from sphinx.util.docutils import SphinxDirective
 
 from .._paths import chapters
+from ..exercises.effort import seconds_again
+from ..exercises.registry import EXERCISES
 from ..widgets.live import as_script
 from ..words import catalogue
 from .bank import index, mounted
@@ -28,7 +30,11 @@ def _words(page: str) -> dict[str, Any]:
 def listed(part: int | None = None) -> list[dict[str, Any]]:
     """The questions of a part, or of the whole book, in reading order."""
     wanted = [entry for entry in index() if part in (None, entry["part"])]
-    return [{key: entry[key] for key in LISTED if key in entry} for entry in wanted]
+    return [
+        {key: entry[key] for key in LISTED if key in entry}
+        | {"seconds": seconds_again(EXERCISES[entry["id"]])}
+        for entry in wanted
+    ]
 
 
 def _bare(module: str, words: dict[str, Any]) -> str:

@@ -3,6 +3,8 @@ import { foremost, seconds, wouldSpoil } from "./questions.js";
 
 /** No question is added after so many seconds. */
 const LENGTH = 20 * 60;
+/** Unless its chapter has fewer questions than this. */
+const LEAST = 3;
 /** A claim can be guessed and a slip is slow to read, so a test has only about so many of each. */
 const FEW = 3;
 /** How strongly each kind is preferred. A number cannot be guessed, nor recalled from the chapter. */
@@ -24,11 +26,11 @@ export function chosen(record, questions, before, random) {
   const isEnough = (question) =>
     WEIGHTS[question.kind] === 1 &&
     beside(question).filter(({ kind }) => kind === question.kind).length >= each;
-  while (seconds(...paper) < LENGTH) {
-    const left = questions.filter(
-      (x) => !paper.includes(x) && !isEnough(x) && !wouldSpoil(record, x),
-    );
-    if (!left.length) break;
+  for (;;) {
+    const left = questions
+      .filter((x) => !paper.includes(x) && !isEnough(x) && !wouldSpoil(record, x))
+      .filter((x) => seconds(...paper) < LENGTH || beside(x).length < LEAST);
+    if (!left.length) return paper;
     paper.push(
       foremost(left, (x) => [
         seconds(...beside(x)),
@@ -39,5 +41,4 @@ export function chosen(record, questions, before, random) {
       ]),
     );
   }
-  return paper;
 }

@@ -1,20 +1,8 @@
 // Which questions may be put to a reader, how long each takes, and the order of its options.
 import { attemptsAt } from "../exercise/record.js";
 
-/**
- * Estimates, in seconds, for answering and then reading the solution.
- * @type {Table<Table<number>>}
- */
-const SECONDS = {
-  number: { check: 50, compute: 95, hard: 150 },
-  choice: { check: 35, compute: 55, hard: 80 },
-  code: { check: 50, compute: 70, hard: 90 },
-  claim: { check: 30 },
-};
-
 /** @type {(...questions: Indexed[]) => number} */
-export const seconds = (...questions) =>
-  questions.reduce((sum, { kind, level = "check" }) => sum + SECONDS[kind][level], 0);
+export const seconds = (...questions) => questions.reduce((sum, each) => sum + each.seconds, 0);
 
 /**
  * Find-the-slip shows nearly all of a solution, so it waits until the reader's own code has passed,

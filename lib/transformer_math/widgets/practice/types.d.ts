@@ -1,6 +1,6 @@
 // The review, the parts' tests and the home page's, which docs/practice.md describes.
 
-/** An exercise or a claim, as `site/bank.py` lists it. */
+/** An exercise or a claim, as `site/practice.py` lists it. */
 interface Indexed {
   id: string;
   kind: "number" | "choice" | "claim" | "code";
@@ -9,8 +9,9 @@ interface Indexed {
   page: string;
   section: string;
   heading: string;
+  /** How long it is expected to take. */
+  seconds: number;
   level?: string;
-  title?: string;
 }
 
 interface Memory {
