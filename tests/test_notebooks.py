@@ -153,7 +153,7 @@ def test_the_back_pages_keep_up_with_the_chapters(path, cells):
         "ko": (": {:g}시간", "연습문제 {}", "그럴듯한 주장", "**출처.**"),
     }[language()]
     assert f"({path.name})**{hours.format(minutes / 60)}" in teachers
-    shown = re.findall(rf'"{path.stem}\.html#(.+?)">(.+?)<', teachers)
+    shown = re.findall(rf'"{path.stem}\.html#(?!sitting-)(.+?)">(.+?)<', teachers)
     assert len(shown) == 3
     for id, label in shown:
         assert id in shown_ids(cells)

@@ -18,6 +18,7 @@ import re
 from collections.abc import Mapping
 from decimal import ROUND_HALF_UP, Decimal
 from fractions import Fraction
+from functools import lru_cache
 from numbers import Real
 from typing import Any
 
@@ -35,6 +36,8 @@ def filled(words: Any, fields: Mapping[str, Any]) -> Any:
     """A text, or a table of texts, with its fields filled in."""
     if isinstance(words, dict):
         return {key: filled(entry, fields) for key, entry in words.items()}
+    if "«" not in words:
+        return words
     last = ""
 
     def fill(found: re.Match[str]) -> str:
@@ -54,9 +57,14 @@ def written(value: Any, form: str = "", in_tex: bool = False) -> str:
         return value
     if not isinstance(value, Real):
         return ", ".join(written(entry, form, in_tex) for entry in value)
+    return _number(float(value), form, in_tex)
+
+
+@lru_cache(maxsize=10_000)
+def _number(value: float, form: str, in_tex: bool) -> str:
     if not (parts := _FORM.fullmatch(form)):
         raise ValueError(f"{form!r} is not a form in which a number can be written")
-    exact = Decimal(f"{float(value) * (100 if '%' in form else 1):.12f}")
+    exact = Decimal(f"{value * (100 if '%' in form else 1):.12f}")
     if "/" in form:
         size = Fraction(abs(exact)).limit_denominator(10**5)
         digits = str(size)

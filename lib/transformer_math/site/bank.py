@@ -4,15 +4,16 @@ A hundred askings of one text differ mostly in their digits. So the digits are t
 left is set once, and `widgets/exercise/bank.js` puts them back.
 """
 
+import json
 import re
 from functools import cache
 from itertools import count
 from pathlib import Path
 from typing import Any
 
-from .._chapters import part_of
+from .._chapters import notebook_of, part_of
 from ..exercises.fresh import SEEDS, asked, is_fresh
-from ..exercises.kinds import Exercise, Number
+from ..exercises.kinds import Claim, Exercise, Number
 from ..exercises.registry import EXERCISES, NUMBERS
 from ..places import in_reading_order, place
 from ..widgets import markup
@@ -44,6 +45,21 @@ def _texts(number: Number) -> dict[str, str]:
     return {key: words[key] for key in ("prompt", "hint", "solution")} | mistakes
 
 
+@cache
+def _outputs(path: Path) -> str:
+    outputs = (
+        x for cell in json.loads(path.read_bytes())["cells"] for x in cell.get("outputs", [])
+    )
+    return "".join("".join(output.get("data", {}).get("text/html", "")) for output in outputs)
+
+
+def _stored(id: str) -> Any:
+    """A box's data as its chapter has it. A claim's evidence is too slow to run again."""
+    html = _outputs(notebook_of(id.partition(".")[0], language()))
+    (state,) = re.findall(rf'data-exercise="{re.escape(id)}"><script.*?>(.*?)</script>', html)
+    return json.loads(state)["_fixed"]["data"]
+
+
 def banked(exercise: Exercise) -> dict[str, Any]:
     """What an exercise's file holds. An asking has only the texts that differ from the book's."""
     shapes: dict[tuple[str, ...], int] = {}
@@ -53,7 +69,8 @@ def banked(exercise: Exercise) -> dict[str, Any]:
         for again in (asked(exercise, seed) for seed in SEEDS):
             texts = {k: _packed(x, shapes) for k, x in _texts(again).items() if x != first[k]}
             askings.append(values(again) | {"texts": texts})
-    return {"first": question(exercise.id), "shapes": list(shapes), "askings": askings}
+    data = _stored(exercise.id) if isinstance(exercise, Claim) else question(exercise.id)
+    return {"first": data, "shapes": list(shapes), "askings": askings}
 
 
 def write_bank(folder: Path) -> None:

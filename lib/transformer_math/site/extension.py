@@ -24,6 +24,7 @@ from .bank import write_bank
 from .cells import add_cells
 from .editions import add_editions, root_of
 from .fonts import write_fonts, write_hangul
+from .homework import Homework
 from .korean import translate_theme, write_search_index
 from .labs import draw_labs
 from .launch import find_launcher
@@ -154,6 +155,7 @@ def setup(app: Sphinx) -> dict[str, Any]:
     app.add_directive("live-figure", LiveFigure)
     app.add_directive("ways-to-run", WaysToRun)
     app.add_directive("progress", Progress)
+    app.add_role("homework", Homework())
     app.add_config_value("course_repository", (), "env")
     app.add_config_value("course_launcher", (), "env")
     app.add_transform(EnglishAnchors)
