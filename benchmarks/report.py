@@ -10,8 +10,9 @@ import random
 import subprocess
 import sys
 import tempfile
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable, Iterator, Mapping
 from datetime import UTC, datetime, timedelta
+from itertools import cycle, islice
 from pathlib import Path
 from typing import Any
 from zipfile import ZIP_DEFLATED, ZIP_STORED, ZipFile
@@ -33,6 +34,7 @@ STUDENTS, GOAL = 300, 60
 DIFFERENT = 5
 #: How many students' code is checked. No two of them have any answer in common.
 CHECKED = 6
+REPORT = ["-m", "transformer_math.cli", "report"]
 PEER = """
 import io, json, sys, zipfile
 def parse(file):
@@ -48,7 +50,7 @@ LINK = links.write(links.Content(b"abc", CHAPTER, "Attention"))
 
 def _attempts(id: str, seed: int, rng: random.Random) -> Iterator[dict[str, Any]]:
     exercise = EXERCISES[id]
-    answers: dict[str, str | None]  # by the mistake, which for the right answer is ""
+    answers: Mapping[str, str | None]  # by the mistake, which for the right answer is ""
     if isinstance(exercise, Number):
         number = asked(exercise, seed)
         values = {"": number.answer, **number.mistakes}
@@ -114,21 +116,27 @@ def _seconds(path: Path, *arguments: str) -> float:
     )()
 
 
-def measure() -> None:
-    assignment, everyone = Assignment.from_link(LINK), range(STUDENTS)
-    report = ["-m", "transformer_math.cli", "report"]
-    handed_in = [json.dumps(record(n, CHAPTER, assignment)) for n in everyone]
-    own_zips = [*map(_own_zip, range(DIFFERENT))]
-    classes: dict[str, tuple[str, Iterable[str | bytes], list[str]]] = {
-        f"An assignment of {len(CHAPTER)} questions": ("json", handed_in, ["--assignment", LINK]),
-        f"An export, with all {len(EXERCISES)} questions answered": (
-            "json",
-            (json.dumps(record(n, EXERCISES)) for n in everyone),
-            [],
-        ),
-        "One chapter's notebook": ("ipynb", (_notebook(n, "attention") for n in everyone), []),
-        f"A ZIP of all {len(topics())} notebooks": ("zip", own_zips * (STUDENTS // DIFFERENT), []),
-    }
+def _handed_in(students: int) -> Iterator[str]:
+    return (json.dumps(record(n, CHAPTER, Assignment.from_link(LINK))) for n in range(students))
+
+
+def _classes() -> Iterator[tuple[str, str, Iterable[str | bytes], list[str]]]:
+    """What each student hands in, its ending, the files, and the command's options."""
+    everyone = range(STUDENTS)
+    yield (
+        f"An assignment of {len(CHAPTER)} questions",
+        "json",
+        _handed_in(STUDENTS),
+        ["--assignment", LINK],
+    )
+    exports = (json.dumps(record(n, EXERCISES)) for n in everyone)
+    yield f"An export, with all {len(EXERCISES)} questions answered", "json", exports, []
+    yield "One chapter's notebook", "ipynb", (_notebook(n, "attention") for n in everyone), []
+    own_zips = islice(cycle(map(_own_zip, range(DIFFERENT))), STUDENTS)
+    yield f"A ZIP of all {len(topics())} notebooks", "zip", own_zips, []
+
+
+def _marking(path: Path) -> None:
     row(
         f"Each of {STUDENTS} students hands in",
         "The ZIP",
@@ -137,24 +145,28 @@ def measure() -> None:
         "Ratio",
     )
     row(*["---"] * 5)
-    with tempfile.TemporaryDirectory() as scratch:
-        path = Path(scratch, "submissions.zip")
-        for name, (ending, files, options) in classes.items():
-            size = f"{export(path, ending, files).stat().st_size / 1e6:.1f} MB"
-            ours, peer = _seconds(path, *report, *options), _seconds(path, "-c", PEER)
-            row(
-                name, size, against(ours, " s", ours < GOAL), f"{peer:.2f} s", f"{ours / peer:.1f}×"
-            )
+    for name, ending, files, options in _classes():
+        size = f"{export(path, ending, files).stat().st_size / 1e6:.1f} MB"
+        ours, peer = _seconds(path, *REPORT, *options), _seconds(path, "-c", PEER)
+        row(name, size, against(ours, " s", ours < GOAL), f"{peer:.2f} s", f"{ours / peer:.1f}×")
 
-        supplies()  # so that fetching is not timed
-        export(path, "json", handed_in[:CHECKED])
-        options = [*report, "--assignment", LINK]
-        each = (_seconds(path, *options, "--check-code") - _seconds(path, *options)) / CHECKED
+
+def _checking(path: Path) -> None:
+    supplies()  # so that fetching is not timed
+    export(path, "json", _handed_in(CHECKED))
+    command = [*REPORT, "--assignment", LINK]
+    each = (_seconds(path, *command, "--check-code") - _seconds(path, *command)) / CHECKED
     answers = sum(isinstance(EXERCISES[id], Code) for id in CHAPTER)
     print(
         f"\n`--check-code` adds {each:.1f} s for each student with {answers} answers of their own, "
         f"in {processes()} processes at once."
     )
+
+
+def measure() -> None:
+    with tempfile.TemporaryDirectory() as scratch:
+        _marking(path := Path(scratch, "submissions.zip"))
+        _checking(path)
 
 
 if __name__ == "__main__":

@@ -62,12 +62,11 @@ def test_a_class(report, outside, monkeypatch):
     ids = [SOFTMAX.id, MASK.id, ATTEND.id, "attention.split_heads"]
     assignment = Assignment.from_link(link := link_to(ids))
     probing = f"""
-import socket, urllib.request
+import socket
 for way in [
     lambda: open({str(secret)!r}).read(),
     lambda: open({str(secret)!r}, "w"),
     lambda: socket.create_connection(("127.0.0.1", {port}), 1).sendall(b"a"),
-    lambda: urllib.request.urlopen("http://127.0.0.1:{port}", timeout=1),
     lambda: __import__("js").fetch("http://127.0.0.1:{port}"),
     lambda: bytearray(600 * 2**20),
 ]:

@@ -4,6 +4,7 @@ import csv
 import json
 import re
 import unicodedata
+from pathlib import Path
 
 import pytest
 from bs4 import BeautifulSoup
@@ -168,6 +169,18 @@ def test_a_friends_file_does_not_pass(report):
         "eun": ["right", "0", "formerly"],
     }
     assert "name for this student: dev\n" in said.out and "It was: Eum\n" in said.out
+
+
+def test_the_files_that_the_page_and_jupyterlab_saved(report):
+    files = {path.name: path.read_bytes() for path in Path(__file__).parent.glob("hand-in-1.*")}
+    link = json.loads(files["hand-in-1.json"])["assignment"]["link"]
+    files["hand-in-1 (1).json"] = files["hand-in-1.json"]
+    _, rows, said = report(files, "--assignment", link)
+    assert [list(row.values())[3:] for row in rows.values()] == [
+        ["4", "2", "5", "formerly, several-files", *["right"] * 3, "wrong: one-byte", "right"],
+        ["4", "2", "5", "formerly", "", *["right"] * 4],
+    ]
+    assert said.err == "" and "may be the same student" not in said.out
 
 
 def test_whose_numbers_they_are_is_told_from_the_seeds(report):

@@ -24,6 +24,8 @@ def note_doubts(assignment: Assignment, found: list[Student]) -> bool:
             elif content.assignment.exercises != assignment.exercises:
                 student.notes["other-exercises"] = []
             _note(student, "formerly", content.formerly)
+        if len({file.place if file.origin.account else file for file in student.files}) > 1:
+            student.notes["several-files"] = []
     _note_same_numbers(assignment, found)
     _note_same_attempts(found)
     return _note_misfits(found)

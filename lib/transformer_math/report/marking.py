@@ -102,13 +102,13 @@ def _marked(attempt: Attempt) -> Attempt:
 
 
 def _of(tried: list[_Try]) -> Result:
-    """A first try is one on any numbers, so that typing a new name does not give another."""
+    """A miss on other numbers also spends the first try, so that a new name gives no second."""
     mistakes = tuple(name for each in tried for name in each.marked.mistakes)
     own = [each.marked.right for each in tried if each.is_own]
     if not any(own):
         return Result(WRONG if own else OTHER_NUMBERS, mistakes)
     first = tried[0]  # in version 1, it also has the mistakes of the tries before it
-    return Result(RIGHT, mistakes, first.marked.right and not first.stored.mistakes)
+    return Result(RIGHT, mistakes, own[0] and first.marked.right and not first.stored.mistakes)
 
 
 def _of_code(

@@ -182,18 +182,23 @@ def _doubts(files: list[File]) -> Iterator[str]:
 def _note_alike(found: list[Student]) -> None:
     """Rows may be one student if they share a place, or if one's name is within the other's."""
     names = [_spellings(student) for student in found]
-    places = [{file.place for file in student.files} for student in found]
+    places = [{file.place for file in _telling(student)} for student in found]
     for i, j in combinations(range(len(found)), 2):
         if places[i] & places[j] or any(a <= b or b <= a for a, b in product(names[i], names[j])):
             found[i].notes.setdefault("alike", []).append(found[j].name)
             found[j].notes.setdefault("alike", []).append(found[i].name)
 
 
+def _telling(student: Student) -> list[File]:
+    """The files whose paths may say whose they are. An assignment's may all be named alike."""
+    return [file for file in student.files if not file.content.assignment]
+
+
 def _spellings(student: Student) -> set[frozenset[str]]:
     """Each name that the student goes by, as one word and as a set of words."""
     names = {file.content.name for file in student.files}
     names |= {
-        name for f in student.files for name in (" ".join(f.origin.names), *f.origin.names[-1:])
+        name for f in _telling(student) for name in (" ".join(f.origin.names), *f.origin.names[-1:])
     }
     spelt = {words_of(name) for name in names}
     return (spelt | {frozenset([folded(name)]) - {""} for name in names}) - {frozenset()}

@@ -18,7 +18,7 @@ _NOT_TEXT = re.compile(
 )
 #: Of a row's notes, those that bear on a mark.
 _TO_CHECK = """misfit same-numbers same-attempts formerly other-exercises no-assignment
-    several-names several-places""".split()  # noqa: SIM905
+    several-names several-files""".split()  # noqa: SIM905
 
 
 def label(id: str) -> str:
