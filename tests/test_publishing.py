@@ -11,6 +11,7 @@ import pytest
 import yaml
 
 from tests.small_course import write_small_course
+from tools.rehearsals.binder import JUPYTER
 from transformer_math._chapters import notebook_of
 from transformer_math._paths import chapters, course_root
 from transformer_math.errors import CommandError
@@ -214,3 +215,10 @@ def test_links_in_the_documents_lead_somewhere():
             if anchor:
                 headings = re.findall(r"(?m)^#+ (.+)", target.read_text(encoding="utf-8"))
                 assert anchor in [title.lower().replace(" ", "-") for title in headings]
+
+
+def test_binder_keeps_the_jupyter_that_it_brings():
+    root = course_root()
+    (theirs,) = re.findall(r"theirs='(.+)'", (root / "binder" / "postBuild").read_text())
+    pinned = re.findall(r"(?m)^([\w-]+)==", (root / "requirements.txt").read_text())
+    assert {name.replace("_", "-") for name in JUPYTER} & set(pinned) <= set(theirs.split("|"))

@@ -46,7 +46,8 @@ def rehearse(clone: Path, scratch: Path, first: int) -> None:
     programs = environment(python, scratch / "notebook", *pins)
     run(script, cwd=clone, PATH=f"{programs}{os.pathsep}{os.environ['PATH']}")
     installed = run(programs / "python", "-m", "pip", "freeze").replace("-", "_").lower().split()
-    assert set(pins) <= set(installed), f"{script} replaced Binder's own Jupyter"
+    replaced = set(pins) - set(installed)
+    assert not replaced, f"{script} replaced Binder's own {replaced}"
     print(wanted, *(pin for pin in installed if pin.startswith(("jupyterlab==", "torch=="))))
 
     train_and_translate(programs / "transformer-math", scratch)
