@@ -7,13 +7,14 @@ const LENGTH = 20 * 60;
 const LEAST = 3;
 /** A claim can be guessed and a slip is slow to read, so a test has only about so many of each. */
 const FEW = 3;
-/** How strongly each kind is preferred. A number cannot be guessed, nor recalled from the chapter. */
+/** How strongly each kind is preferred. A fresh number can be neither guessed nor recalled. */
 const WEIGHTS = { number: 3, choice: 2, claim: 1, code: 1 };
 
 /**
  * The chapters get equal time, and take turns. Each prefers a question that was not asked `before`,
  * and then one from a section that has had none.
- * @type {(record: Progress, questions: Indexed[], before: string[], random: () => number) => Indexed[]}
+ * @type {(record: Progress, questions: Indexed[], before: string[],
+ *   random: () => number) => Indexed[]}
  */
 export function chosen(record, questions, before, random) {
   const each = Math.ceil(FEW / new Set(questions.map(({ chapter }) => chapter)).size);

@@ -5,7 +5,7 @@ export const DAY = 864e5;
 const DAWN = 4;
 
 /**
- * The number of the day that holds `time`, by this device's calendar. A day may have 23 or 25 hours.
+ * The number of the day that holds `time`, by this device's calendar.
  * @type {(time: number) => number}
  */
 export function dayOf(time) {

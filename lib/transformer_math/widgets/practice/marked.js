@@ -8,8 +8,8 @@ const SIGNS = { right: "✓", wrong: "✗", unknown: "?", blank: "–", unclear:
 
 /**
  * A question, folded under its mark, with what the reader answered and how it is solved.
- * @type {(f: Live, data: Posed, posing: Posing, place: number, more: { below?: Child, instead?: Child,
- *   open?: boolean }) => Tree}
+ * @type {(f: Live, data: Posed, posing: Posing, place: number,
+ *   more: { below?: Child, instead?: Child, open?: boolean }) => Tree}
  */
 export function marked(f, data, posing, place, { below, instead, open }) {
   const [{ id, answer }, mark] = [posing, markOf(data, posing)];
@@ -26,7 +26,11 @@ export function marked(f, data, posing, place, { below, instead, open }) {
       h("span.tm-level", f.t(`run.mark.${mark}`)),
     ),
     run.prompt(f, data),
-    data.options && h("ul.tm-offered", data.options.map(([, html]) => h("li", { html }))),
+    data.options &&
+      h(
+        "ul.tm-offered",
+        data.options.map(([, html]) => h("li", { html })),
+      ),
     instead || [
       answer.trim() && h("p.tm-given", h("b", f.t("run.yours")), " ", run.spelt(f, data, answer)),
       named && h("div.tm-feedback.tm-bad", markup(named)),

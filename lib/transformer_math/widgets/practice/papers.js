@@ -39,7 +39,8 @@ export function begun(record, part, now) {
 
 /**
  * `record` with a change to the test that is under way, if one still is.
- * @type {(record: Progress, part: Part, edit: (paper: Paper) => Partial<Paper>, now: number) => Progress}
+ * @type {(record: Progress, part: Part, edit: (paper: Paper) => Partial<Paper>,
+ *   now: number) => Progress}
  */
 export function edited(record, part, edit, now) {
   const { open } = papers(record, part);

@@ -64,7 +64,10 @@ function advice(f, { start, passed, shaky }) {
   const toSkim = [
     ...skims
       .filter(({ starts }) => starts.includes(start ?? 0))
-      .map((x) => ({ ...x, label: f.t("run.section", { chapter: x.chapter, heading: x.heading }) })),
+      .map((x) => ({
+        ...x,
+        label: f.t("run.section", { chapter: x.chapter, heading: x.heading }),
+      })),
     ...shaky.map((chapter) => ({
       chapter,
       href: `${chapters[chapter].page}#recap`,
@@ -106,7 +109,11 @@ const view = live("tm-practice", (/** @type {Page} */ f) => {
   );
   if (found.next) return h("div", asking(f, found.next, given, found.passed));
   const answers = given.map((posing, place) => marked(f, dataOf(posing.id), posing, place, {}));
-  return h("div", advice(f, found), h("div.tm-topics", run.subheading(f.t("run.answers")), answers));
+  return h(
+    "div",
+    advice(f, found),
+    h("div.tm-topics", run.subheading(f.t("run.answers")), answers),
+  );
 });
 
 /**

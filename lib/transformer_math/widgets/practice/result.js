@@ -45,7 +45,9 @@ export function result(f, paper, asked, again) {
   /** @type {(...wanted: string[]) => Indexed[]} */
   const having = (...wanted) => inOrder.filter(({ id }) => wanted.includes(`${marks.get(id)}`));
   const [right, missed] = [having("right"), having("wrong", "unknown", "blank")];
-  const unclear = paper.questions.flatMap(({ id }, i) => (marks.get(id) === "unclear" ? i + 1 : []));
+  const unclear = paper.questions.flatMap(({ id }, i) =>
+    marks.get(id) === "unclear" ? i + 1 : [],
+  );
   const isSound = right.length >= SOUND * (right.length + missed.length);
   /** @type {(chapter: number) => Tree} */
   function row(chapter) {
@@ -74,7 +76,10 @@ export function result(f, paper, asked, again) {
       h("span.tm-score", f.t("test.score", { right: right.length, count: marks.size })),
     ),
     unclear.length
-      ? h("p.tm-readout", run.counted(f, "test.unclear", unclear.length, { places: unclear.join(", ") }))
+      ? h(
+          "p.tm-readout",
+          run.counted(f, "test.unclear", unclear.length, { places: unclear.join(", ") }),
+        )
       : h("p", f.t(`test.${missed.length ? (isSound ? "sound" : "shaky") : "perfect"}`)),
     h("ul.tm-by-chapter", [...new Set(inOrder.map(({ chapter }) => chapter))].map(row)),
     run.toReadAgain(f, missed),

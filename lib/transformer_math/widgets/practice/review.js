@@ -163,7 +163,9 @@ function asked(f, day, card) {
 function invitation(f, day) {
   const { queue, done, left } = day;
   const minutes = Math.ceil(timeFor(queue) / 60);
-  const chapters = [...new Set(queue.map(({ question }) => question.chapter))].sort((a, b) => a - b);
+  const chapters = [...new Set(queue.map(({ question }) => question.chapter))].sort(
+    (a, b) => a - b,
+  );
   const missed = queue.filter((card) => card.missed).length;
   return [
     run.heading(
@@ -223,7 +225,10 @@ export default live("tm-practice", (f) => {
   // After a reset in another tab, the question on screen has no card.
   const card = day.cards.find(({ question }) => question.id === f.local.asking?.id);
   return [
-    h("div", card ? asked(f, day, card) : day.queue.length ? invitation(f, day) : rest(f, day, goOn)),
+    h(
+      "div",
+      card ? asked(f, day, card) : day.queue.length ? invitation(f, day) : rest(f, day, goOn),
+    ),
     f.local.failed && run.failure(f),
     unsaved(f),
   ];

@@ -15,7 +15,10 @@ export const counted = (f, key, count, fields) =>
 export function dateOf(time, options) {
   const { lang } = document.documentElement;
   const format = { day: /** @type {const} */ ("numeric"), month: /** @type {const} */ ("long") };
-  return new Date(time).toLocaleDateString(lang === "en" ? "en-GB" : lang, { ...format, ...options });
+  return new Date(time).toLocaleDateString(lang === "en" ? "en-GB" : lang, {
+    ...format,
+    ...options,
+  });
 }
 
 /** @type {(label: Child, onclick: () => unknown) => Tree} */
@@ -55,11 +58,14 @@ export function turn(f, changes = {}) {
 
 /** @type {(f: Live, selector: string) => void} */
 export const focusOn = (f, selector) =>
-  /** @type {HTMLElement | null} */ (f.root.querySelector(selector))?.focus({ preventScroll: true });
+  /** @type {HTMLElement | null} */ (f.root.querySelector(selector))?.focus({
+    preventScroll: true,
+  });
 
 /**
  * What `load` gives for these `inputs`, or else what to show until then, with a way to try again.
- * @type {<T>(f: Live, inputs: unknown[], load: () => Promise<T>) => { loaded?: T, instead?: Child }}
+ * @type {<T>(f: Live, inputs: unknown[], load: () => Promise<T>) =>
+ *   { loaded?: T, instead?: Child }}
  */
 export function awaited(f, inputs, load) {
   const { reloads = 0 } = f.local;
@@ -126,14 +132,20 @@ export const verdictOn = (f, data, result, typed) =>
     : feedback(f, data, result, { typed, praise: "" });
 
 /**
+ * It keeps its last zeros unless it is exact.
+ * @type {(question: NumberQuestion) => string}
+ */
+function rounded({ answer, decimals }) {
+  const text = answer.toFixed(decimals);
+  return (Number(text) === answer ? String(answer) : text).replace("-", "−");
+}
+
+/**
  * The right answer, and how it is found.
  * @type {(f: Live, data: Posed) => Tree}
  */
 export function solution(f, data) {
-  const answer =
-    data.kind === "number"
-      ? String(Number(data.answer.toFixed(data.decimals))).replace("-", "−")
-      : spelt(f, data, data.answer);
+  const answer = data.kind === "number" ? rounded(data) : spelt(f, data, data.answer);
   return h(
     "div.tm-worked",
     data.kind === "claim"

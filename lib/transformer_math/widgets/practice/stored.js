@@ -7,7 +7,8 @@ const VERSION = 1;
 
 /**
  * `record` with an answer given in a review or a test. "I don't know" is a wrong and empty one.
- * @type {(record: Progress, id: string, result: Grade, given: Partial<Attempt>, now: number) => Progress}
+ * @type {(record: Progress, id: string, result: Grade, given: Partial<Attempt>,
+ *   now: number) => Progress}
  */
 export function answered(record, id, { verdict = "wrong", mistake }, given, now) {
   const at = stamp(now, ...attemptsAt(record, id).map((attempt) => timeOf(attempt, now)));
@@ -17,7 +18,8 @@ export function answered(record, id, { verdict = "wrong", mistake }, given, now)
 
 /**
  * The test that is kept under `name`, with those of its questions that can still be asked.
- * @type {(record: Table, name: string, canAsk: (id: string, seed: number) => boolean) => Paper | undefined}
+ * @type {(record: Table, name: string, canAsk: (id: string, seed: number) => boolean) =>
+ *   Paper | undefined}
  */
 export function paperIn(record, name, canAsk) {
   const { version, at, begun, place, questions: all } = record[name] ?? {};
