@@ -52,7 +52,7 @@ def test_the_recording_is_current(kind):
 @pytest.mark.parametrize(
     ("figure", "settings", "message"),
     [
-        (Mask, {"counted": [1] * len(IDS)}, "marks the first token"),
+        (Mask, {"counted": [1] * len(IDS)}, "leave out the first token"),
         (Scores, {"wins": [[1] * 4] * 4}, "zeros on its diagonal"),
         (Tilt, {"reference": [0.5, 0.5, 0.5]}, "reference is no distribution"),
     ],

@@ -187,13 +187,17 @@ def non_negative(name: str, value: ArrayLike, *axes: str) -> Floats:
     return array
 
 
+#: How far from 1 a distribution in float64 may add up to.
+LEEWAY = 1e-5
+
+
 def distribution(name: str, value: ArrayLike, *axes: str) -> Floats:
     """Read probabilities that add up to 1 over the named last axes, apart from rounding."""
     array = non_negative(name, value, *axes)
     totals = np.asarray(array.sum(axis=tuple(range(-len(axes), 0))))
     given, entries = np.finfo(dtype_of(value)), math.prod(array.shape[-len(axes) :])
     rounding = 4 * float(given.eps) + entries * float(given.smallest_subnormal) / 2
-    wrong = abs(totals - 1) > max(1e-5, min(rounding, 0.5))
+    wrong = abs(totals - 1) > max(LEEWAY, min(rounding, 0.5))
     if wrong.any():
         raise ValueError(f"{name} is no distribution: it adds up to {totals[wrong][0]:g}, not 1")
     return array

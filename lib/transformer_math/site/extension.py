@@ -25,14 +25,16 @@ from .cells import add_cells
 from .editions import add_editions, root_of
 from .fonts import write_fonts, write_hangul
 from .homework import Homework
-from .korean import translate_theme, write_search_index
+from .korean import translate_theme
 from .labs import draw_labs
 from .launch import find_launcher
+from .links import add_link_rules
 from .pages import ChapterMap, LiveFigure, Progress, WaysToRun, add_chapter_bar, mark_sittings
 from .practice import add_practice
 from .reference import add_reference
 from .repository import find_repository
 from .runtime.extension import add_runtime
+from .search import write_search_index
 from .styles import link_styles, stylesheets
 from .words import add_page_words
 
@@ -57,7 +59,6 @@ def slug(heading: str) -> str:
 def _configure(app: Sphinx, config: Config) -> None:
     set_language(config.language)
     if config.language == "ko":
-        config.templates_path = [*config.templates_path, str(HERE / "templates" / "ko")]
         app.add_css_file("korean.css", priority=902)
     config.html_static_path = [*config.html_static_path, str(HERE / "static")]
     config.templates_path = [str(HERE / "templates"), *config.templates_path]
@@ -141,9 +142,9 @@ def _finish(app: Sphinx, failure: Exception | None) -> None:
     site = Path(app.outdir)
     if app.config.language == "ko":
         translate_theme(site)
-        write_search_index(site, sorted(app.env.found_docs))
     else:  # Jupyter Book's own redirect knows one language, and names no icon
         shutil.copyfile(HERE / "templates" / "front-door.html", site / "index.html")
+    write_search_index(site, app.env.found_docs, root_of(app) / "book", app.config.language)
     write_hangul(site, app.config.language)
 
 
@@ -178,6 +179,7 @@ def setup(app: Sphinx) -> dict[str, Any]:
     app.connect("html-page-context", _add_words)
     app.connect("html-page-context", link_styles)
     app.connect("html-page-context", add_page_words)
+    app.connect("html-page-context", add_link_rules)
     app.connect("html-page-context", _drop_unused, priority=900)
     app.connect("build-finished", _write_assets)
     app.connect("build-finished", _finish)

@@ -121,6 +121,8 @@ class Figure(Live):
     _path: ClassVar[str]
     #: What the script needs besides the settings, or a function that gives it.
     _data: ClassVar[Any] = {}
+    #: What a link carries of the script's `f.local`, each declared as a setting would be.
+    _noted: ClassVar[dict[str, Any]] = {}
 
     def __init__(self, **settings: Any) -> None:
         topic, name = self._path.split("/")

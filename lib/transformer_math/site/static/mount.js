@@ -120,8 +120,10 @@
       const state = JSON.parse(script.textContent);
       if (state._fixed.file) state._file = await largeFile(state._fixed.file);
       if (state._fixed.later) state._fetch = () => largeFile(state._fixed.later);
-      root.model = standIn(state);
-      stop = (await load(state._fixed.module)).default({ model: root.model, root });
+      const paths = [state._fixed.module, ...(root.dataset.figure ? ["site/link-control.js"] : [])];
+      const [own, frame] = await Promise.all(paths.map(load));
+      root.model = standIn({ ...state, _frame: frame?.default });
+      stop = own.default({ model: root.model, root });
       await null; // it draws, and may then have kept code to show
       await root.ready;
     } catch (error) {
@@ -160,7 +162,7 @@
 
   const page = { left, typeset, loaded, acted: reader.signal };
   const frame = ["site/returning.js", "site/drawers.js", "site/formulas.js", "site/cells.js"];
-  const parts = [...frame, "progress/reading.js"];
+  const parts = [...frame, "site/link-opening.js", "progress/reading.js"];
   const start = async (path) => (await load(path)).start(page);
   await Promise.all([loaded, ...parts.map((path) => start(path).catch(reportError))]);
   document.documentElement.dataset.live = "ready";

@@ -4,11 +4,11 @@ import json
 from pathlib import Path
 from typing import Any, ClassVar
 
-import traitlets
+import numpy as np
 
-from ... import _checks as check
+from ..conditions import AddsUp, Between
 from ..live import Figure
-from ..settings import checked, one_of, real, whole
+from ..settings import one_of, real, whole
 
 __all__ = ["Baseline", "Cheat", "Group", "Mask", "Pair", "Scores", "Tilt"]
 
@@ -39,14 +39,15 @@ class Mask(Figure):
         "counted", all=_marks(*_PARTS), answers=_marks("answer", "end"), endless=_marks("answer")
     )
     model = one_of("base", ["base", "instruct"])
-    counted = whole(_marks("answer", "end"), 0, 1)
+    counted = whole(
+        _marks("answer", "end"),
+        0,
+        1,
+        must=Between(
+            [0] * len(_PARTS), _marks(*_PARTS), "leave out the first token, which no logits predict"
+        ),
+    )
     token = whole(_PARTS.index("answer"), 0, len(_PARTS) - 1)
-
-    @traitlets.validate("counted")
-    def _not_the_first(self, proposal: Any) -> Any:
-        if proposal.value[0]:
-            raise traitlets.TraitError("counted marks the first token, but no logits predict it")
-        return proposal.value
 
 
 _WINS = [[0, 4, 5, 0], [1, 0, 3, 4], [1, 2, 0, 3], [0, 1, 1, 0]]
@@ -68,16 +69,15 @@ class Scores(Figure):
         },
         "byHand": True,
     }
-    wins = whole(_WINS, 0, 99)
+    wins = whole(
+        _WINS,
+        0,
+        99,
+        must=Between([[0] * 4] * 4, (99 - 99 * np.eye(4)).tolist(), "have zeros on its diagonal"),
+    )
     shift = real(0, -2, 2)
     pull = one_of(0.01, [0.0001, 0.001, 0.01, 0.1, 1])
     pair = whole(2, 0, 5)
-
-    @traitlets.validate("wins")
-    def _none_beats_itself(self, proposal: Any) -> Any:
-        if any(row[i] for i, row in enumerate(proposal.value)):
-            raise traitlets.TraitError("wins must have zeros on its diagonal")
-        return proposal.value
 
 
 class Tilt(Figure):
@@ -87,14 +87,9 @@ class Tilt(Figure):
     _data: ClassVar[dict[str, Any]] = _presets(
         "reference", example=_POLICY, rare=[0.69, 0.3, 0.01], never=[0.7, 0.3, 0]
     )
-    reference = real(_POLICY, 0, 1)
+    reference = real(_POLICY, 0, 1, must=AddsUp("answers"))
     rewards = real(_REWARDS, 0, 3)
     beta = real(1, 0.05, 20)
-
-    @traitlets.validate("reference")
-    def _adds_up(self, proposal: Any) -> Any:
-        checked(check.distribution, "reference", proposal.value, "answers")
-        return proposal.value
 
 
 class Pair(Figure):

@@ -100,7 +100,9 @@ class Masks(Figure):
     padding = whole(0, 0, _N - 1)
     reach = whole(_N - 1, 0, _N - 1)
     flipped = setting(
-        traitlets.List(traitlets.List(traitlets.Int(min=0, max=_N - 1), minlen=2, maxlen=2))
+        traitlets.List(
+            traitlets.List(traitlets.Int(min=0, max=_N - 1), minlen=2, maxlen=2), maxlen=_N * _N
+        )
     )
     fill = one_of("minus-infinity", ["minus-infinity", "zero"])
 

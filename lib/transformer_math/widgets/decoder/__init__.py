@@ -68,6 +68,7 @@ class Config(Figure):
     _data: ClassVar[dict[str, Any]] = {
         "presets": {name: {"text": _as_file(config)} for name, config in CONFIGS.items()}
     }
+    _noted: ClassVar[dict[str, Any]] = {"preset": one_of("smollm2", list(CONFIGS))}
     text = text(_as_file(CONFIGS["smollm2"]), 50_000)
     part = one_of(
         "attention",

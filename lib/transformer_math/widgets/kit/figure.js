@@ -7,12 +7,15 @@ const GAP = 24;
 
 /** @type {<Settings = any, Data = any>(view: (f: Live<Settings, Data>) => Child) => Mount} */
 export function figure(view) {
-  return live("tm-figure", (f) => [
+  /** @type {(f: Live, added?: { button: Child, notes: Child }) => Child} */
+  const framed = (f, added) => [
     h(
       "div.tm-head",
       h("div.tm-title", { id: `${f.id}-title` }, f.t("title")),
+      added?.button,
       h("button.tm-button.tm-reset", { type: "button", onclick: f.reset }, f.t("reset")),
     ),
+    added?.notes,
     h(
       "div.tm-body",
       {
@@ -25,7 +28,8 @@ export function figure(view) {
     ),
     h("p.tm-unseen", { id: `${f.id}-about` }, f.t("description")),
     f.data.byHand && h("p.tm-note", f.t("by-hand", { what: f.t("what-is-by-hand") })),
-  ]);
+  ];
+  return live("tm-figure", (f) => framed(f, f.frame?.(f)));
 }
 
 /**

@@ -16,6 +16,8 @@ import { say } from "./words.js";
  *   f.limits  each setting's range or options
  *   f.t       the words, with {fields} filled in; a rounded one turns "= {x}" into "≈ {x}"
  *   f.keep    f.keep(name, inputs, make) reuses what `make` gave until the inputs change
+ *   f.restart f.restart(settings, local) is Reset with those changes, and throws if the view does
+ *   f.frame   on the website, what it adds to a figure's frame
  *   f.width   the room available, in pixels
  * @type {(className: string, view: (f: Live) => Child) => Mount}
  */
@@ -65,6 +67,12 @@ export function live(className, view) {
         f.local = {};
         f.set(structuredClone(opening));
       },
+      restart(changes, local) {
+        f.local = local;
+        f.set({ ...structuredClone(opening), ...changes });
+        patch(root, view(f));
+      },
+      frame: model.get("_frame"),
     };
 
     function redraw() {

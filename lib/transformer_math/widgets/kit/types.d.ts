@@ -61,6 +61,8 @@ interface Live<Settings = any, Data = any> {
   set(changes: Partial<Settings>): void;
   note(changes: Table): void;
   reset(): void;
+  restart(changes: Partial<Settings>, local: Table): void;
+  readonly frame?: (f: Live) => { button: Child; notes: Child };
   hasKernel(): boolean;
   fetchFile(): Promise<DataView>;
   /** Words with a formula in them come as a `Tree`, which only `h` can use. */

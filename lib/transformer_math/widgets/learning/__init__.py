@@ -3,27 +3,23 @@
 from typing import Any, ClassVar
 
 import numpy as np
-import traitlets
 
-from ... import _checks as check
+from ..conditions import AddsUp, Between
 from ..live import Figure
-from ..settings import checked, one_of, real, whole
+from ..settings import one_of, real, whole
 
 __all__ = ["Divergence", "Graph", "Nearby", "Optimisers", "Smoothing", "WarmUp"]
 
 _P, _Q = [0.7, 0.2, 0.1], [0.1, 0.3, 0.6]
 #: The means and the standard deviations that a bell curve's handle can reach.
 _BOUNDS = [[-1.8, 1.8], [0.3, 2.5]]
-
-
-def _on_the_map(proposal: Any) -> Any:
-    low, high = np.transpose(_BOUNDS)
-    if (proposal.value < low).any() or (proposal.value > high).any():
-        raise traitlets.TraitError(
-            f"{proposal.trait.name} must have a mean from {low[0]} to {high[0]} and a standard "
-            f"deviation from {low[1]} to {high[1]}, not {proposal.value}"
-        )
-    return proposal.value
+_LOW, _HIGH = np.transpose(_BOUNDS).tolist()
+_ON_THE_MAP = Between(
+    _LOW,
+    _HIGH,
+    f"have a mean from {_LOW[0]} to {_HIGH[0]} "
+    f"and a standard deviation from {_LOW[1]} to {_HIGH[1]}",
+)
 
 
 class Divergence(Figure):
@@ -40,13 +36,8 @@ class Divergence(Figure):
         },
         "byHand": True,
     }
-    p = real(_P, 0.01, 0.98)
-    q = real(_Q, 0.01, 0.98)
-
-    @traitlets.validate("p", "q")
-    def _adds_up(self, proposal: Any) -> Any:
-        checked(check.distribution, proposal.trait.name, proposal.value, "tokens")
-        return proposal.value
+    p = real(_P, 0.01, 0.98, must=AddsUp("tokens"))
+    q = real(_Q, 0.01, 0.98, must=AddsUp("tokens"))
 
 
 class Graph(Figure):
@@ -64,12 +55,8 @@ class Nearby(Figure):
 
     _path = "learning/nearby"
     _data: ClassVar[dict[str, Any]] = {"bounds": _BOUNDS}
-    bell = real([0, 0.3], -1.8, 2.5)
+    bell = real([0, 0.3], -1.8, 2.5, must=_ON_THE_MAP)
     step = real([0.5, 0], 0, 0.5)
-
-    @traitlets.validate("bell")
-    def _is_a_bell(self, proposal: Any) -> Any:
-        return _on_the_map(proposal)
 
 
 class Optimisers(Figure):
@@ -78,13 +65,9 @@ class Optimisers(Figure):
     _path = "learning/optimisers"
     _data: ClassVar[dict[str, Any]] = {"truth": [1, 0.8], "bounds": _BOUNDS}
     storage = one_of("units", ["units", "log", "variance"])
-    start = real([-1.4, 1.2], -1.8, 2.5)
+    start = real([-1.4, 1.2], -1.8, 2.5, must=_ON_THE_MAP)
     rate = one_of(0.03, [0.003, 0.01, 0.03, 0.1, 0.3, 1])
     steps = whole(150, 1, 300)
-
-    @traitlets.validate("start")
-    def _is_a_bell(self, proposal: Any) -> Any:
-        return _on_the_map(proposal)
 
 
 class WarmUp(Figure):

@@ -6,6 +6,7 @@ from typing import Any, ClassVar
 import traitlets
 
 from ...positional_attempts import ATTEMPTS
+from ..conditions import Distinct
 from ..live import Figure
 from ..settings import one_of, real, setting, switch, whole
 
@@ -21,22 +22,16 @@ class Shuffle(Figure):
         "embeddings": [[2, 0, 1, 0], [0, 2, 0, 1], [4, 1, -1, 2]],
         "byHand": True,
     }
-    order = whole([1, 0, 2], 0, 2)
+    order = whole([1, 0, 2], 0, 2, must=Distinct("name each word once"))
     recipe = one_of("embeddings", ["embeddings", "positions", "squared"])
     with_positions = switch(False)
-
-    @traitlets.validate("order")
-    def _each_word_once(self, proposal: Any) -> list[int]:
-        if len(set(proposal.value)) < len(proposal.value):
-            raise traitlets.TraitError(f"order must name each word once, not {proposal.value}")
-        return proposal.value
 
 
 class Attempts(Figure):
     """The `shown` attempts against the first few `requirements`, with one of them drawn."""
 
     _path = "positional/attempts"
-    shown = setting(traitlets.List(traitlets.Enum(ATTEMPTS), list(ATTEMPTS)))
+    shown = setting(traitlets.List(traitlets.Enum(ATTEMPTS), list(ATTEMPTS), maxlen=len(ATTEMPTS)))
     attempt = one_of("sinusoidal", ATTEMPTS)
     requirements = whole(5, 1, 5)
     length = whole(20, 8, 64)

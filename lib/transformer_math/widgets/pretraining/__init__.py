@@ -155,6 +155,9 @@ class Budget(Figure):
     split = real(75, 0, 100)
 
 
+_FORMATS = ["float32", "float16", "bfloat16"]
+
+
 class Bits(Figure):
     """A `number`, written as text, and the bits with which one `format` stores it."""
 
@@ -162,5 +165,9 @@ class Bits(Figure):
     _data: ClassVar[dict[str, Any]] = _presets(
         "number", tenth="0.1", odd="257", large="70,000", tiny="0.00000001"
     )
+    _noted: ClassVar[dict[str, Any]] = {
+        "pattern": whole(0, 0, 2**32 - 1),
+        "patternOf": one_of("bfloat16", _FORMATS),
+    }
     number = text("0.1", 60)
-    format = one_of("bfloat16", ["float32", "float16", "bfloat16"])
+    format = one_of("bfloat16", _FORMATS)

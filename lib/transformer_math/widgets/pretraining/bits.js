@@ -57,7 +57,7 @@ function switches(f, pattern, format) {
   /** @type {(place: number) => void} */
   function flip(place) {
     const flipped = (pattern ^ (1 << place)) >>> 0;
-    f.note({ flipped: { pattern: flipped, format: f.s.format } });
+    f.note({ pattern: flipped, patternOf: f.s.format });
     f.set({ number: asTyped(decode(flipped, format)) });
   }
   /** @type {(name: string, reading: string, top: number, worths: string[]) => Tree} */
@@ -184,10 +184,9 @@ function view(f) {
   const typed = read(f.s.number);
   const x = (f.local.usable = typed ?? f.local.usable ?? 0);
   // Many patterns mean "not a number", and only this says which of them the reader made.
-  const { flipped } = f.local;
-  const isMade = Number.isNaN(x) && flipped?.format === f.s.format;
-  const kept = isMade && Number.isNaN(decode(flipped.pattern, format));
-  const pattern = kept ? flipped.pattern : encode(x, format);
+  const { pattern: made = 0, patternOf } = f.local;
+  const kept = Number.isNaN(x) && patternOf === f.s.format && Number.isNaN(decode(made, format));
+  const pattern = kept ? made : encode(x, format);
   const [left, right] = columns(f, [1, 1], 300);
   return [
     controls(h("div.tm-typed-number", textField(f, "number")), presets(f)),

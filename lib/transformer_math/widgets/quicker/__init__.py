@@ -6,11 +6,11 @@ from typing import Any, ClassVar
 
 import traitlets
 
-from ... import _checks as check
 from ...pretraining import small
+from ..conditions import AddsUp
 from ..live import Figure
 from ..pretraining.opening import WEIGHTS
-from ..settings import checked, one_of, real, whole
+from ..settings import one_of, real, whole
 from . import drafting, following, steps
 
 __all__ = ["Cost", "Drafts", "Grid", "Journey", "Overlap", "Router"]
@@ -74,16 +74,11 @@ class Overlap(Figure):
         },
         "byHand": True,
     }
-    p = real(_P, 0, 1)
-    q = real(_Q, 0, 1)
+    p = real(_P, 0, 1, must=AddsUp("tokens"))
+    q = real(_Q, 0, 1, must=AddsUp("tokens"))
     second = one_of("left-over", ["left-over", "p"])
     draws = one_of(1000, [10, 100, 1000, 10_000])
     seed = whole(0, 0, 999)
-
-    @traitlets.validate("p", "q")
-    def _adds_up(self, proposal: Any) -> Any:
-        checked(check.distribution, proposal.trait.name, proposal.value, "tokens")
-        return proposal.value
 
 
 class Drafts(Figure):

@@ -2,6 +2,7 @@
 //
 // The editions have the same sections, folds and code cells, but may cut the prose between two
 // cells into different paragraphs. So a section is a row of runs: prose, a cell, prose, and so on.
+import { figureAt } from "./link-format.js";
 
 /**
  * @typedef {object} Place
@@ -32,7 +33,8 @@ function runsOf(section) {
 }
 
 /** The element that the address points to, if there is one. */
-export const target = () => document.getElementById(location.hash.slice(1));
+export const target = () =>
+  figureAt(location.hash) ?? document.getElementById(location.hash.slice(1));
 
 /** The first block in view, or what a link led to, which near the page's end may be lower. */
 function blockBeingRead() {

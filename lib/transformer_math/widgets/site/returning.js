@@ -1,10 +1,13 @@
 // Opening a page at the right place, after a reload, Back, Forward, a link or a change of edition.
+import { isFigureLink } from "./link-format.js";
 import { goTo, here, target } from "./place.js";
 
 /** @typedef {import("./place.js").Place} Place */
 
 /** The part of an address that carries a place to the other edition, less its section. */
 const PARAMETER = "place";
+/** The part that carries the section, if a figure's settings have the fragment. */
+const SECTION = "section";
 
 const nextFrame = () => new Promise(requestAnimationFrame);
 
@@ -16,6 +19,10 @@ function addressAt(page, place) {
     address.searchParams.set(PARAMETER, [place.run, place.along, place.y, ...place.open].join("_"));
     address.hash = place.section;
   }
+  if (isFigureLink(location.hash)) {
+    if (place) address.searchParams.set(SECTION, place.section);
+    address.hash = location.hash;
+  }
   return address.href;
 }
 
@@ -24,10 +31,12 @@ function takeFromAddress() {
   const address = new URL(location.href);
   const numbers = address.searchParams.get(PARAMETER)?.split("_").map(Number);
   if (!numbers) return undefined;
+  const section = address.searchParams.get(SECTION) ?? address.hash.slice(1);
   address.searchParams.delete(PARAMETER);
+  address.searchParams.delete(SECTION);
   history.replaceState(history.state, "", address);
   const [run, along, y, ...open] = numbers;
-  return { section: address.hash.slice(1), run, along, y, open };
+  return { section, run, along, y, open };
 }
 
 /**

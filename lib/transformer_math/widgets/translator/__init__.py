@@ -68,6 +68,7 @@ class Translate(Figure):
             "outside": {"text": "오늘 날씨가 정말 좋네요."},
         },
     }
+    _noted: ClassVar[dict[str, Any]] = {"built": whole([0] * 8, 0, 999)}
     _file = traitlets.Bytes().tag(sync=True)
     text = text("나는 너를 사랑해", 60)
     view = one_of("plain", ["plain", "heads", "beam"])

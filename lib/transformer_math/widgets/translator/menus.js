@@ -75,9 +75,11 @@ function recognise(known, text) {
  * @type {(f: Translator) => Tree}
  */
 export function menus(f) {
-  const { built } = f.local; // two choices may be spelt alike, so the reader's own come first
+  // Two choices may be spelt alike, so the reader's own come first.
+  const built = f.local.built && Object.fromEntries(SLOTS.map((s, n) => [s, f.local.built[n]]));
   const known = f.keep("phrases", [], () => phrases(f.data.menus));
-  const shown = built?.text === f.s.text ? built.picked : recognise(known, f.s.text);
+  const shown =
+    built && compose(f.data.menus, built) === f.s.text ? built : recognise(known, f.s.text);
   return f.keep("menus", [shown], () => showing(f, shown));
 }
 
@@ -91,9 +93,8 @@ function showing(f, shown) {
     function onchange({ target }) {
       const changed = { ...picked, [slot]: Math.max(0, Number(target.value)) };
       for (const [name, can] of Object.entries(usable(all, changed))) if (!can) changed[name] = 0;
-      const text = compose(all, changed);
-      f.note({ built: { text, picked: changed } });
-      f.set({ text });
+      f.note({ built: SLOTS.map((each) => changed[each]) });
+      f.set({ text: compose(all, changed) });
     }
     /** @type {(entry: Menus[string][number]) => string} */
     const label = ({ english, korean }) =>

@@ -2,12 +2,10 @@
 
 from typing import Any, ClassVar
 
-import traitlets
-
-from ... import _checks as check
 from ...probability import softmax
+from ..conditions import AddsUp
 from ..live import Figure
-from ..settings import checked, one_of, real, whole
+from ..settings import one_of, real, whole
 
 __all__ = [
     "Analogy",
@@ -131,13 +129,8 @@ class Closure(Figure):
     }
     subset = one_of("simplex", ["simplex", "circle", "one-hot"])
     coefficients = real([1, 1], -1, 2)
-    shares = real([[0.7, 0.2, 0.1], [0.1, 0.3, 0.6]], 0, 1)
+    shares = real([[0.7, 0.2, 0.1], [0.1, 0.3, 0.6]], 0, 1, must=AddsUp("entries"))
     angles = whole([0, 90], 0, 359)
     ids = whole([0, 1], 0, 2)
     turn = whole(292, 0, 360)
     tilt = whole(24, -90, 90)
-
-    @traitlets.validate("shares")
-    def _distributions(self, proposal: Any) -> list[list[float]]:
-        checked(check.distribution, "shares", proposal.value, "entries")
-        return proposal.value
