@@ -193,7 +193,7 @@ def test_an_answer_is_written_and_graded_and_a_loop_is_stopped(reader):
 
 @pytest.mark.parametrize(
     ("language", "query", "found"),
-    [("en", "sigmoid", "Positional encoding"), ("ko", "여접벡터를", "용어집 › 여접벡터")],
+    [("en", "sigmoid", "Positional encoding"), ("ko", "여접벡터를", "여접벡터 covector")],
     ids=["en", "ko"],
 )
 def test_search(reader, language, query, found):

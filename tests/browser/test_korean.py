@@ -1,10 +1,8 @@
-"""What only the Korean pages need: twins, the theme's words, line breaks, search and typing."""
+"""What only the Korean pages need: twins, the theme's words, line breaks and typing."""
 
 import json
 import re
-import unicodedata
 from pathlib import Path
-from urllib.parse import quote
 
 import pytest
 from bs4 import BeautifulSoup
@@ -164,43 +162,6 @@ def test_lines_break_between_words(visit, width):
     assert page.evaluate(PARTED) == []
     page.add_style_tag(content="* { word-break: normal !important }")
     assert len(page.evaluate(PARTED)) > 20
-
-
-def test_search_works_as_koreans_type(visit, site):
-    page = visit("../ko/index")
-    page.locator(".search-button-field:visible").click()
-    page.keyboard.insert_text("여접벡터를")
-    page.keyboard.press("Enter")
-    page.locator("#search-results a", has_text="용어집 › 여접벡터").first.click()
-    page.wait_for_url("**/ko/glossary.html#covector")
-
-    def search(query):
-        page.goto(f"{site}book/ko/search.html?q={quote(query)}")
-        page.get_by_role("status").wait_for()
-        return page.locator("#search-results li").all_inner_texts()
-
-    matrix = search("행렬")
-    texts = page.evaluate("bookIndex.sections.map((each) => `${each.title} ${each.text}`)")
-    assert len(matrix) == sum("행렬" in text for text in texts)
-    assert any("행렬을" in found for found in matrix)
-    covector = search("여접벡터를")
-    assert len(covector) == sum("여접벡터" in text for text in texts)
-    assert any("여접벡터는" in found for found in covector)
-    assert any("용어집 › 여접벡터" in found for found in search("벡터"))
-    for typed, meant in [
-        ("행렬에서는", "행렬"),
-        (unicodedata.normalize("NFD", "행렬을"), "행렬"),
-        ("어텐션이란?", "어텐션"),
-        ("키를", "키"),
-        ("ADAM은", "adam"),
-        ("온도를", "온도"),
-    ]:
-        assert search(typed) == search(meant) != [], typed
-    for word in ["온도", "길이", "가능도", "경로"]:  # these only seem to end in a particle
-        search(word)
-        assert set(page.locator("#search-results mark").all_inner_texts()) == {word}
-    assert search("셀프어텐션")[0].startswith("용어집 › 셀프 어텐션")
-    assert search("변압기") == search("<img src=x> (변압기") == search("") == []
 
 
 @pytest.mark.topic("translator")

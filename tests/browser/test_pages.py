@@ -84,14 +84,6 @@ def assert_offers_its_notebook_and_hides_its_plumbing(page, path):
     assert page.locator(".cell_output [data-lab].tm").count() == 1
 
 
-def test_search_finds_a_chapter(visit):
-    page = visit("index")
-    page.locator(".search-button-field:visible").click()
-    page.keyboard.type("sigmoid\n")
-    page.locator("#search-results a", has_text="Positional encoding").first.click()
-    page.wait_for_url(f"**/{address('positional')}*")
-
-
 def test_the_theme_button_recolours_the_figures(visit):
     page = visit("index", color_scheme="light")
     figure = page.locator("[data-figure]")
