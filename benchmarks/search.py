@@ -29,10 +29,10 @@ def main() -> None:
         queries: dict[str, Any] = tomllib.loads(QUERIES.read_text(encoding="utf-8"))[language]
         first = three = 0
         for query, results in search(site, language, queries).items():
-            right = [_answers(address, queries[query]) for address in results["found"][:3]]
+            right = [_answers(address, queries[query]) for address in results["found"]]
             first, three = first + any(right[:1]), three + any(right)
             if not any(right[:1]):
-                print(f"  {query}: {json.dumps(results['found'][:3])}")
+                print(f"  {query}: {json.dumps(results['found'])}")
         print(f"{language}: of {len(queries)}, {first} first, and {three} in the first three")
 
 

@@ -1,6 +1,7 @@
 """Every figure, and seeded values for its settings: allowed ones, and near misses."""
 
 import copy
+from contextlib import suppress
 from importlib import import_module
 
 import numpy as np
@@ -24,11 +25,11 @@ def _pick(rng, options):
 
 def likely(trait, rng):
     """Of the right kind and range, often at its ends. It may still break a condition."""
-    allowed = limits(trait)
-    if "options" in allowed:
-        return _pick(rng, allowed["options"])
-    if "longest" in allowed:
-        length = _pick(rng, [0, 9, min(300, allowed["longest"])])
+    bounds = limits(trait)
+    if "options" in bounds:
+        return _pick(rng, bounds["options"])
+    if "longest" in bounds:
+        length = _pick(rng, [0, 9, min(300, bounds["longest"])])
         return "".join(rng.choice([*"a나 .<😀"], length))
     if isinstance(trait, traitlets.Bool):
         return bool(rng.integers(2))
@@ -37,7 +38,7 @@ def likely(trait, rng):
     if isinstance(trait, traitlets.List):
         length = rng.integers(trait._minlen, min(trait._maxlen, 30) + 1)
         return [likely(trait._trait, rng) for _ in range(length)]
-    shape, ends = _pick(rng, trait.shapes), [allowed["min"], allowed["max"]]
+    shape, ends = _pick(rng, trait.shapes), [bounds["min"], bounds["max"]]
     if isinstance(trait.must, AddsUp):
         shares = rng.dirichlet(np.ones(shape[-1]), shape[:-1])
         return (ends[0] + (1 - shape[-1] * ends[0]) * shares).tolist()
@@ -45,6 +46,14 @@ def likely(trait, rng):
     if trait.must:  # so that some of these meet it
         values = np.where(rng.random(shape) < 0.8, trait.opening, values)
     return (values.round().astype(int) if trait.whole else values).tolist()
+
+
+def allowed(trait, rng):
+    """A likely value that meets the setting's condition."""
+    while getattr(trait, "must", None):
+        with suppress(traitlets.TraitError):
+            return trait.validate(None, likely(trait, rng))
+    return likely(trait, rng)
 
 
 def spoilt(value, trait, rng):

@@ -17,8 +17,9 @@ const linked = (name) => "data:text/javascript;base64," + Buffer.from(
   read(`live/site/search/${name}`).replace(/from "\.\/(.+)"/g, (_, to) => `from "${linked(to)}"`),
 ).toString("base64");
 const search = (await import(linked("ranking.js"))).searcher(bookIndex);
-console.log(JSON.stringify(JSON.parse(read(0)).map(search).map(({ found, defined, corrected }) =>
-  ({ found: found.map(({ address }) => address), defined: defined?.name, corrected }))));
+const [queries, most] = JSON.parse(read(0));
+console.log(JSON.stringify(queries.map(search).map(({ found, defined, corrected }) =>
+  ({ found: found.slice(0, most).map((e) => e.address), defined: defined?.name, corrected }))));
 """
 
 
@@ -32,9 +33,9 @@ def index_of(site: Path, language: str) -> Any:
     return json.loads(script.partition(" = ")[2].removesuffix(";"))
 
 
-def search(site: Path, language: str, queries: Iterable[str]) -> dict[str, Any]:
-    """For each query, the addresses `found`, the term `defined`, and the words `corrected`."""
+def search(site: Path, language: str, queries: Iterable[str], most: int = 3) -> dict[str, Any]:
+    """For each query, the first addresses `found`, the term `defined`, and what was `corrected`."""
     asked = list(queries)
     command = find_node().node, "--input-type=module", "-e", _PROGRAM
-    said = run(*command, cwd=static(site, language), given=json.dumps(asked).encode())
+    said = run(*command, cwd=static(site, language), given=json.dumps([asked, most]).encode())
     return dict(zip(asked, json.loads(said), strict=True))

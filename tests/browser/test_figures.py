@@ -17,6 +17,7 @@ from .driving import (
     SPILLING,
     drag,
 )
+from .test_links import assert_every_figure_comes_back_from_its_link_and_its_text_stays_text
 from .test_working import FIGURES, assert_printed_arithmetic_is_true_for_random_settings
 
 # Uses the controls at random, favouring the ends of ranges. Returns each state that it reached.
@@ -105,6 +106,7 @@ def test_every_figure_redraws_from_the_keyboard_resets_and_prints_true_arithmeti
             page.keyboard.press("Enter")
             assert hands.evaluate("(hands) => hands.state()") == opening, (name, n)
     assert_printed_arithmetic_is_true_for_random_settings(page, chapter)
+    assert_every_figure_comes_back_from_its_link_and_its_text_stays_text(page)
 
 
 @pytest.mark.parametrize("chapter", CHAPTERS)

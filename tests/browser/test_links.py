@@ -7,11 +7,11 @@ import numpy as np
 import pytest
 from playwright.sync_api import expect
 
-from tests.link_values import FIGURES, likely, takes
+from tests.link_values import FIGURES, allowed
 from transformer_math.widgets.settings import limits
 
 from .accessibility import serious
-from .driving import CHAPTERS, PHONE, SETTINGS, SPILLING, figure, push, put
+from .driving import PHONE, SETTINGS, SPILLING, figure, push, put
 
 KINDS = {f"{kind._path}.js": kind for kinds in FIGURES.values() for kind in kinds}
 CLIPBOARD = "() => void (navigator.clipboard.writeText = async (text) => (window.copied = text))"
@@ -40,7 +40,7 @@ THERE_AND_BACK = f"""async (root, settings) => {{
         note: root.querySelector(".book-link-note").textContent,
         settings: ({SETTINGS})(root),
         isSame: before === ({SEEN})(root),
-        escaped: marks.filter((mark) => mark.includes("zq")),
+        escaped: marks.filter((mark) => mark.replace(/tm-\\w+/g, "").includes("zq")),
     }};
 }}"""
 OPENED = "A link set this figure. Reset goes back to the book’s settings."
@@ -62,27 +62,27 @@ def copied(page, root):
 
 
 def trials(kind, rng):
-    """Two sets of settings that Python takes, and one for each hostile text."""
-    twin, traits = kind(), kind.class_traits(setting=True)
+    """One set of moved settings, and one more for each hostile text."""
+    traits = kind.class_traits(setting=True)
     texts = [name for name, trait in traits.items() if "longest" in limits(trait)]
-    for text in [None, None, *(HOSTILE if texts else [])]:
-        for name, trait in traits.items():
-            takes(twin, name, text if text and name in texts else likely(trait, rng))
-        yield twin._settings()
-    twin.close()
+    for text in [None, *(HOSTILE if texts else [])]:
+        settings = {name: allowed(trait, rng) for name, trait in traits.items()}
+        yield settings | dict.fromkeys(texts if text else [], text)
 
 
-@pytest.mark.parametrize("chapter", CHAPTERS)
-def test_every_figure_comes_back_from_its_link_and_its_text_stays_text(figures, chapter):
-    page, rng = figures(chapter), np.random.default_rng(0)
+def assert_every_figure_comes_back_from_its_link_and_its_text_stays_text(page):
+    """`test_figures.py` calls this on each chapter, which it has already loaded."""
+    rng = np.random.default_rng(0)
     page.evaluate(CLIPBOARD)
     for root in page.locator("[data-figure]").all():
-        kind = KINDS[root.evaluate("(root) => root.model.get('_fixed').module")]
-        for settings in trials(kind, rng):
+        module, later = root.evaluate(
+            "(r) => ['module', 'later'].map((k) => r.model.get('_fixed')[k])"
+        )
+        for settings in trials(KINDS[module], rng):
             seen = root.evaluate(THERE_AND_BACK, settings)
-            is_same = seen.pop("isSame") or "later" in root.evaluate("(r) => r.model.get('_fixed')")
-            assert seen == {"note": OPENED, "settings": settings, "escaped": []}, kind
-            assert is_same, (kind, settings)  # but for those that go on working between frames
+            is_same = seen.pop("isSame") or later  # those go on working between frames
+            assert seen == {"note": OPENED, "settings": settings, "escaped": []}, module
+            assert is_same, (module, settings)
 
 
 @pytest.mark.topic("positional")

@@ -81,8 +81,8 @@ def test_every_term_in_every_spelling_puts_its_teaching_section_first(built, lan
 def test_plurals_slips_numbers_and_names_lead_where_they_should(built, language):
     sections = taught()
     terms = {
-        "multi-head": "head",
-        "멀티헤드": "head",
+        "multi-head": "multi-head attention",
+        "멀티헤드": "multi-head attention",
         "플래시 어텐션": "FlashAttention",
         "크로스 엔트로피": "cross-entropy",
         "포지셔널 인코딩": "positional encoding",
@@ -111,7 +111,7 @@ def test_plurals_slips_numbers_and_names_lead_where_they_should(built, language)
         wanted[query] = "reference", f"transformer_math.{name}"
     wanted |= {query: [] for query in ["", "?!", "변압기", "zyzzyva", "(.*)+\\"]}
     assert firsts(built, language, wanted) == wanted
-    found = search(built, language, ["mask", "bias"])
+    found = search(built, language, ["mask", "bias"], most=999)
     is_name = [place(each)[0] == "reference" for each in found["mask"]["found"]]
     assert is_name == sorted(is_name) and len(set(is_name)) == 2
     assert found["bias"]["corrected"] == []  # the book has it, so it is no slip for "basis"
@@ -131,8 +131,8 @@ def test_what_can_be_quoted_is_prose_with_no_answer_and_every_exercise_is_there(
     assert {id: e["numbers"] for id, e in exercises.items()} == {
         id: [f"exercise {number}"] for id, number in NUMBERS.items()
     }
-    assert "4.277" in (built / "book" / language / address("attention")).read_text("utf-8")
-    assert "4.277" not in str(exercises["attention.lead"])
+    assert "4.28" in (built / "book" / language / address("attention")).read_text("utf-8")
+    assert "4.28" not in str(exercises["attention.lead"])
     home = " ".join(e["text"] for e in index["entries"] if place(e["address"])[0] == "index")
     assert home and exercises["attention.lead"]["page"] not in home
 

@@ -166,6 +166,7 @@ class Bits(Figure):
         "number", tenth="0.1", odd="257", large="70,000", tiny="0.00000001"
     )
     _noted: ClassVar[dict[str, Any]] = {
+        "usable": text("0.1", 60),
         "pattern": whole(0, 0, 2**32 - 1),
         "patternOf": one_of("bfloat16", _FORMATS),
     }

@@ -182,7 +182,8 @@ function worth(f, pattern, format) {
 function view(f) {
   const format = FORMATS[f.s.format];
   const typed = read(f.s.number);
-  const x = (f.local.usable = typed ?? f.local.usable ?? 0);
+  if (typed !== null) f.local.usable = f.s.number;
+  const x = typed ?? read(f.local.usable ?? "0") ?? 0;
   // Many patterns mean "not a number", and only this says which of them the reader made.
   const { pattern: made = 0, patternOf } = f.local;
   const kept = Number.isNaN(x) && patternOf === f.s.format && Number.isNaN(decode(made, format));

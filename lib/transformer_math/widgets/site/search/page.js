@@ -1,4 +1,5 @@
 // The search page: the results for the query in its address.
+/* global bookIndex */
 import { h, patch } from "../../kit/dom.js";
 import { say } from "../../kit/words.js";
 import { excerpt } from "./excerpt.js";

@@ -1,5 +1,5 @@
 // Which places answer a query, the best first.
-import { reader } from "./reading.js";
+import { reader, remembering } from "./reading.js";
 import { plain } from "./spelling.js";
 
 /** A chapter teaches. The other pages point to it, and an exercise assumes it. */
@@ -68,10 +68,10 @@ export function searcher({ entries, terms }) {
     entries.find(({ address }) => address === taught || address.startsWith(`${taught}#`));
 
   /**
-   * What one sought thing earns each entry, and its weight, which is more if it is rare.
-   * @type {(sought: Sought) => { earned: Vector, weight: number, taught?: SearchEntry }}
+   * What a pattern earns each entry, and its weight, which is more if it is rare.
+   * @type {(pattern: string) => { earned: Vector, weight: number }}
    */
-  function earnings({ pattern, term }) {
+  const earnings = remembering((pattern) => {
     const expression = new RegExp(pattern, "g");
     const earned = texts.map(({ title, stressed, body }) => {
       const times = body.match(expression)?.length ?? 0;
@@ -81,12 +81,15 @@ export function searcher({ entries, terms }) {
     });
     const having = earned.filter((each, n) => each && entries[n].kind === "section").length;
     const weight = Math.log(1 + sections.length / (1 + having));
-    return { earned, weight, taught: term && teaching(term) };
-  }
+    return { earned, weight };
+  });
 
   /** @type {(sought: Sought[]) => SearchEntry[]} */
   function ranked(sought) {
-    const each = sought.map(earnings);
+    const each = sought.map(({ pattern, term }) => ({
+      ...earnings(pattern),
+      taught: term && teaching(term),
+    }));
     const whole = each.reduce((total, { weight }) => total + weight, 0);
     const pairs = sought.slice(1).flatMap(({ pattern }, n) =>
       Object.entries(TOGETHER).map(([gap, worth]) => ({
@@ -125,7 +128,9 @@ export function searcher({ entries, terms }) {
     const taught = reading.term && teaching(reading.term);
     const prose = rest.filter(({ kind }) => kind !== "name");
     // "softmax" and "training" are ideas before they are names. "softmax()" is only a name.
-    const heading = prose.find(({ title }) => plain(title).includes(plain(query)));
+    const heading = prose.find(
+      ({ kind, title }) => kind === "section" && names.length && plain(title).includes(plain(query)),
+    );
     const idea = /[_.(]/.test(query) && names.length ? undefined : (taught ?? heading);
     const first = names.length ? [idea, names[0]] : [taught];
     const order = [...first, ...(idea ? [] : names), ...prose, ...names, ...rest];

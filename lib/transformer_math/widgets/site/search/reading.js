@@ -1,4 +1,5 @@
 // Reading a query: which of the glossary's terms it names, and which other words it has.
+/* global Stemmer */
 import { american, isEnding, isKorean, keyOf, nearest } from "./spelling.js";
 import { bareForms, stems, wordsIn } from "./spelling.js";
 
@@ -9,8 +10,21 @@ const ASKING = new Set(
   work works you 왜 어떻게 무엇 뭐 뭐야 뭐예요 뭔가 뭔지 뜻 의미 정의 설명 개념 이유 원리 동작 작동 방법
   대해 대한 것 쓰는`.split(/\s+/),
 );
+
+/** @type {<Made>(make: (key: string) => Made) => (key: string) => Made} */
+export function remembering(make) {
+  const made = new Map();
+  return (key) => (made.has(key) ? made : made.set(key, make(key))).get(key);
+}
+
 /** No term has more words than this. */
 const LONGEST = 7;
+
+/**
+ * One syllable is seldom the whole stem, unless a sure particle follows: 키를, but not 길이.
+ * @type {(stem: string, word: string) => boolean}
+ */
+const isLikely = (stem, word) => stem.length > 1 || stem === word || /[을를은는의에]/.test(word[1]);
 
 /**
  * @typedef {object} Reading
@@ -38,7 +52,7 @@ export function reader(terms, book) {
   const vocabulary = [...counts].sort((a, b) => b[1] - a[1]).map(([word]) => word);
   const stemmer = new Stemmer();
   const root = (/** @type {string} */ word) => stemmer.stemWord(american(word));
-  const occurs = (/** @type {string} */ pattern) => new RegExp(pattern).test(book);
+  const occurs = remembering((pattern) => new RegExp(pattern).test(book));
 
   /** In a long Korean word, spacing may differ: 셀프어텐션 finds 셀프 어텐션. */
   const spaced = (/** @type {string} */ word) => [...word].join(word.length > 3 ? " ?" : "");
@@ -50,9 +64,7 @@ export function reader(terms, book) {
   function koreanStem(word) {
     const all = stems(word);
     const isNoun = (/** @type {string} */ each) => occurs(`${spaced(each)}[을를이가](?![가-힣])`);
-    const usable = all.filter(
-      (each) => each.length > 1 || each === word || /[을를은는의에]/.test(word[1]),
-    );
+    const usable = all.filter((each) => isLikely(each, word));
     const stem = usable.find(isNoun) ?? usable.findLast((each) => occurs(spaced(each)));
     return stem ?? all.find(isNoun) ?? word;
   }
@@ -61,13 +73,13 @@ export function reader(terms, book) {
    * A Korean word is found inside longer ones, and an English one in any of its forms.
    * @type {(word: string) => string}
    */
-  function patternOf(word) {
+  const patternOf = remembering((word) => {
     if (isKorean(word)) return spaced(koreanStem(word));
     if (!/^[a-z\d]+$/.test(word)) return word;
     const [start, stem] = [word.slice(0, 3), root(word)];
     const forms = vocabulary.filter((each) => each.startsWith(start) && root(each) === stem);
     return `\\b(?:${[...new Set([word, ...forms])].join("|")})(?![a-z\\d])`;
-  }
+  });
 
   /** @type {(words: string[]) => string} */
   const phrase = (words) => words.map(patternOf).join("[ ’'_@–-]{0,2}");
@@ -79,8 +91,7 @@ export function reader(terms, book) {
   function keysOf(words) {
     const [last, key] = [words[words.length - 1], keyOf(words.join(""))];
     if (!isKorean(last)) return bareForms(key);
-    const shortest = Math.min(2, koreanStem(last).length);
-    const kept = stems(last).filter((stem) => stem.length >= shortest);
+    const kept = stems(last).filter((stem) => isLikely(stem, last) || stem === koreanStem(last));
     return kept.map((stem) => keyOf([...words.slice(0, -1), stem].join("")));
   }
 
