@@ -12,6 +12,7 @@ from playwright.sync_api import expect
 from tools.searching import index_of, search
 from transformer_math._paths import course_root
 from transformer_math.exercises.registry import NUMBERS
+from transformer_math.site.search.prose import END, LOWER, RAISE
 from transformer_math.site.search.terms import headings, spellings
 from transformer_math.words import LANGUAGES
 
@@ -102,6 +103,7 @@ def test_plurals_slips_numbers_and_names_lead_where_they_should(built, language)
     wanted |= dict.fromkeys(["exercise 5.3", "Ex. 5.3", "연습문제 5.3", "5.3"], exercise)
     wanted |= dict.fromkeys(["equation (5.3)", "식 5.3"], sections["query"])
     wanted |= dict.fromkeys(["chapter 5", "5장"], ("05-attention", "attention"))
+    wanted["Transformer"] = "06-transformer", "the-transformer"
     for query, name in [
         ("layer_norm", "layers.layer_norm"),
         ("softmax()", "probability.softmax"),
@@ -126,7 +128,7 @@ def test_what_can_be_quoted_is_prose_with_no_answer_and_every_exercise_is_there(
         re.findall(r'.{0,30}(?:\\[A-Za-z(\[]{2}|[_^]\{|"_fixed"|</?m[a-z]+>)', "\n".join(prose))
         == []
     )
-    assert any("QKᵀ/√dₖ" in text for text in prose)
+    assert any(f"QK{RAISE}T{END}/√d{LOWER}k{END}" in text for text in prose)
     exercises = {place(e["address"])[1]: e for e in index["entries"] if e["kind"] == "exercise"}
     assert {id: e["numbers"] for id, e in exercises.items()} == {
         id: [f"exercise {number}"] for id, number in NUMBERS.items()
@@ -171,6 +173,8 @@ def test_korean_is_searched_as_it_is_typed_on_a_phone_and_from_disk(visit, built
     assert marked("행렬에서는") == {"행렬"}
     for word in ["길이", "가능도", "경로"]:  # these only seem to end in a particle
         assert marked(word) == {word}
+    marked("연습문제 5.3")
+    expect(page.locator(".book-excerpt sup")).to_have_text("T")
     marked("<zq id=zq> 벡터")
     expect(page.get_by_role("status")).to_contain_text("zq")
     assert page.locator("zq").count() == 0

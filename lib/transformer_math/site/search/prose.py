@@ -12,16 +12,8 @@ from latex2mathml.converter import convert
 
 #: In place of a formula that one line of text cannot hold.
 GAP = "…"
-_LOWERED = dict(
-    zip("0123456789+−=aehijklmnoprstuvx", "₀₁₂₃₄₅₆₇₈₉₊₋₌ₐₑₕᵢⱼₖₗₘₙₒₚᵣₛₜᵤᵥₓ", strict=True)
-)
-_RAISED = dict(
-    zip(
-        "0123456789+−()abcdeghijklmnoprstuvwxyzKOTV⊤*∗′∘",
-        "⁰¹²³⁴⁵⁶⁷⁸⁹⁺⁻⁽⁾ᵃᵇᶜᵈᵉᵍʰⁱʲᵏˡᵐⁿᵒᵖʳˢᵗᵘᵛʷˣʸᶻᴷᴼᵀⱽᵀ**′°",
-        strict=True,
-    )
-)
+#: Private characters, which open a subscript or a superscript, and end either.
+LOWER, RAISE, END = "\ue000\ue001\ue002"
 _ACCENTS = {"^": "\u0302", "¯": "\u0304", "―": "\u0304", "˙": "\u0307", "~": "\u0303"}
 _SPACED = set("=≈≤≥<>×·⋅←→∣+−")
 
@@ -59,14 +51,14 @@ def _from_mathml(markup: str) -> str:
 
 
 def _bracketed(text: str) -> str:
-    return text if re.fullmatch(r"√?[\w.]+|\(.*\)", text) else f"({text})"
+    return text if re.fullmatch(rf"√?[\w.{LOWER}-{END}]+|\(.*\)", text) else f"({text})"
 
 
-def _script(text: str, letters: dict[str, str], sign: str) -> str:
-    bare = text.replace(" ", "")
-    if set(bare) <= letters.keys() and (sign == "^" or len(bare) < 4):
-        return "".join(letters[letter] for letter in bare)
-    return sign + _bracketed(text.strip())
+def _script(text: str, opening: str) -> str:
+    """One within another is written level with it."""
+    if text in ("′", "∘"):
+        return text.replace("∘", "°")
+    return opening + re.sub(f"[ {LOWER}-{END}]", "", text).replace("⊤", "T") + END
 
 
 def _line(node: Element) -> str:
@@ -83,11 +75,11 @@ def _line(node: Element) -> str:
         case "mover", [base, accent]:
             return base + _ACCENTS.get(accent, "")
         case "msup", [base, above]:
-            return base + _script(above, _RAISED, "^")
+            return base + _script(above, RAISE)
         case "msub" | "munder", [base, below]:
-            return base + _script(below, _LOWERED, "_")
+            return base + _script(below, LOWER)
         case "msubsup" | "munderover", [base, below, above]:
-            return base + _script(below, _LOWERED, "_") + _script(above, _RAISED, "^")
+            return base + _script(below, LOWER) + _script(above, RAISE)
         case _, []:
             text = node.text or ""
             if text in ("log", "sin", "cos", "ln", "max", "min", "exp", "tanh"):

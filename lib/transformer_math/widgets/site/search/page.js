@@ -2,7 +2,7 @@
 /* global bookIndex */
 import { h, patch } from "../../kit/dom.js";
 import { say } from "../../kit/words.js";
-import { excerpt } from "./excerpt.js";
+import { excerpt, typeset } from "./excerpt.js";
 import { searcher } from "./ranking.js";
 
 /** In characters. The rest of a query is left out. */
@@ -18,7 +18,7 @@ function definition({ name, twin, definition, entry }) {
   return h(
     "div.book-defined",
     h("p", h("dfn", name), isKorean && twin !== name && [" ", h("i", { lang: "en" }, twin)]),
-    h("p", definition, " ", h("a", { href: entry }, t("glossary"))),
+    h("p", typeset(definition), " ", h("a", { href: entry }, t("glossary"))),
   );
 }
 
@@ -31,7 +31,7 @@ function result({ kind, address, page, title, text }, sought, term) {
     { class: term && "book-taught" },
     term && definition(term),
     where && h("p.book-where", where),
-    h("a.book-found", { href: address }, isName ? h("code", title) : title),
+    h("a.book-found", { href: address }, isName ? h("code", title) : typeset(title)),
     text && h("p.book-excerpt", { lang: isName && "en" }, excerpt(text, sought)),
   );
 }

@@ -1,5 +1,6 @@
 // Which places answer a query, the best first.
 import { reader, remembering } from "./reading.js";
+import { levelled } from "./scripts.js";
 import { plain } from "./spelling.js";
 
 /** A chapter teaches. The other pages point to it, and an exercise assumes it. */
@@ -8,7 +9,7 @@ const WORTH = { section: 1, page: 0.5, exercise: 0.35, name: 1 };
 const SUMMARY = /#(recap|where-to-go-next|the-whole-book-on-one-page)$/;
 /** These use what the others have taught. */
 const USING = /#(lab-|back-to-the-)/;
-/** BM25's usual constants: how soon repeats stop counting, and how much a long text is marked down. */
+/** BM25's usual constants: how soon repeats stop counting, and how far length counts against. */
 const [K, B] = [1.2, 0.75];
 /** A word earns at most 1 in the text, and this much more in a heading or in italics. */
 const [IN_TITLE, STRESSED] = [0.6, 0.3];
@@ -37,8 +38,17 @@ const numbered = (entries, query) =>
     return entries.filter((entry) => entry.numbers?.includes(`${kind} ${parts?.join(".")}`));
   });
 
+/** d_k is "dk", as it is in a formula, and n_heads is two words. */
+const spelt = (/** @type {string} */ text) =>
+  plain(text)
+    .replace(/\b([a-z])_([a-z\d])\b/g, "$1$2")
+    .replaceAll("_", " ");
+
+const isCode = (/** @type {string} */ query) => /[_.(]/.test(query);
+
 /**
- * The library's names that end in the query, those at the top of a module first.
+ * The library's names that end in the query, those at the top of a module first. A plain word is
+ * not taken for a module's or a method's.
  * @type {(entries: SearchEntry[], query: string) => SearchEntry[]}
  */
 function called(entries, query) {
@@ -46,6 +56,7 @@ function called(entries, query) {
   const depth = (/** @type {SearchEntry} */ entry) => entry.title.split(".").length;
   return entries
     .filter(({ kind, title }) => kind === "name" && `.${title}`.endsWith(name))
+    .filter(({ address }) => isCode(query) || !/#module-|\.[A-Z]\w*\.\w+$/.test(address))
     .sort((a, b) => depth(a) - depth(b));
 }
 
@@ -54,10 +65,11 @@ function called(entries, query) {
  * @type {(index: SearchIndex) => (query: string) => Results}
  */
 export function searcher({ entries, terms }) {
-  const texts = entries.map(({ title, text, stressed = "", unquoted = "" }) => ({
+  const texts = entries.map(({ address, title, text, stressed = "", unquoted = "" }) => ({
     stressed: plain(stressed),
-    title: plain(title).replaceAll("_", " "),
-    body: plain(`${text} ${unquoted}`).replaceAll("_", " "),
+    // A Korean section's id is its English heading.
+    title: spelt(`${title}. ${address.match(/#([a-z\d-]+)$/)?.[1].replaceAll("-", " ") ?? ""}`),
+    body: spelt(`${levelled(text)} ${unquoted}`),
   }));
   const read = reader(terms, texts.map(({ title, body }) => `${title} ${body}`).join(" "));
   const sections = texts.filter((_, n) => entries[n].kind === "section");
@@ -123,15 +135,15 @@ export function searcher({ entries, terms }) {
     const byNumber = numbered(entries, query);
     if (byNumber.length) return { found: byNumber, sought: [], corrected: [], absent: [] };
 
-    const reading = read(query);
+    const reading = read(spelt(query));
     const [rest, names] = [ranked(reading.sought), called(entries, query)];
     const taught = reading.term && teaching(reading.term);
     const prose = rest.filter(({ kind }) => kind !== "name");
     // "softmax" and "training" are ideas before they are names. "softmax()" is only a name.
     const heading = prose.find(
-      ({ kind, title }) => kind === "section" && names.length && plain(title).includes(plain(query)),
+      ({ kind, address }) => kind === "section" && address.split("#")[1].includes(plain(query)),
     );
-    const idea = /[_.(]/.test(query) && names.length ? undefined : (taught ?? heading);
+    const idea = isCode(query) && names.length ? undefined : (taught ?? heading);
     const first = names.length ? [idea, names[0]] : [taught];
     const order = [...first, ...(idea ? [] : names), ...prose, ...names, ...rest];
     const found = [...new Set(order)].filter((entry) => entry !== undefined);

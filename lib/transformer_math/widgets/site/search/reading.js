@@ -1,7 +1,7 @@
 // Reading a query: which of the glossary's terms it names, and which other words it has.
 /* global Stemmer */
 import { american, isEnding, isKorean, keyOf, nearest } from "./spelling.js";
-import { bareForms, stems, wordsIn } from "./spelling.js";
+import { otherForms, stems, wordsIn } from "./spelling.js";
 
 /** Words that make a question of a term, and say nothing of where its answer is. */
 const ASKING = new Set(
@@ -90,7 +90,7 @@ export function reader(terms, book) {
    */
   function keysOf(words) {
     const [last, key] = [words[words.length - 1], keyOf(words.join(""))];
-    if (!isKorean(last)) return bareForms(key);
+    if (!isKorean(last)) return otherForms(key);
     const kept = stems(last).filter((stem) => isLikely(stem, last) || stem === koreanStem(last));
     return kept.map((stem) => keyOf([...words.slice(0, -1), stem].join("")));
   }
@@ -109,7 +109,8 @@ export function reader(terms, book) {
   function asTerm(words, term) {
     const name = wordsIn(term.name.replace(/['’]s\b/, ""));
     const own = isKorean(term.name) ? name.map(spaced).join("[ -]?") : phrase(name);
-    return { term, pattern: `${own}|${phrase(words)}` };
+    const isWritten = words.every((word) => occurs(patternOf(word)));
+    return { term, pattern: isWritten ? `${own}|${phrase(words)}` : own };
   }
 
   /**
@@ -145,7 +146,8 @@ export function reader(terms, book) {
     }
 
     const core = all.slice(isIdle.indexOf(false), isIdle.lastIndexOf(false) + 1);
-    const whole = termOf(typed) ?? termOf(all) ?? termOf(core) ?? mistyped(core);
+    const tails = all.slice(0, isIdle.indexOf(false) + 1).map((_, n) => all.slice(n));
+    const whole = [typed, ...tails, core].map(termOf).find(Boolean) ?? mistyped(core);
     if (whole) return { ...reading, term: whole, sought: [asTerm(core, whole)] };
 
     for (let at = 0, length; at < all.length; at += length) {

@@ -28,14 +28,15 @@ export const american = (word) =>
 export const keyOf = (/** @type {string} */ text) => american(wordsIn(text).join(""));
 
 /**
- * The key, and what it would be less the ending of a plural or of a verb.
+ * The key, and what it would be less the ending of a plural or of a verb, or with -ing.
  * @type {(key: string) => string[]}
  */
-export const bareForms = (key) => [
+export const otherForms = (key) => [
   key,
   ...(key.length > 3 ? [key.replace(/s$/, ""), key.replace(/es$/, "")] : []),
   key.replace(/ies$/, "y"),
   ...(key.length > 7 ? ["", "e", "ing"].map((ending) => key.replace(/(ing|ed)$/, ending)) : []),
+  ...(key.length > 4 ? [`${key}ing`, `${key}${key.at(-1)}ing`] : []),
 ];
 
 /**

@@ -6,7 +6,7 @@ interface SearchEntry {
   address: string;
   page: string;
   title: string;
-  /** Its prose, a paragraph to a line. */
+  /** Its prose, a paragraph to a line. `scripts.js` reads its subscripts and superscripts. */
   text: string;
   /** What it has in italics or bold, as a name is where it is introduced. */
   stressed?: string;
