@@ -2,6 +2,7 @@
 
 import re
 import tomllib
+from decimal import Decimal
 from itertools import combinations
 from pathlib import Path
 
@@ -113,8 +114,9 @@ def test_only_equivalent_mutants_of_the_solution_pass(exercise):
 
 @every(Number)
 def test_a_number_and_its_mistakes_can_be_told_apart(exercise):
-    for a, b in combinations([exercise.answer, *exercise.mistakes.values()], 2):
-        assert abs(a - b) >= 10**-exercise.decimals
+    stored = [Decimal(f"{value:.9f}") for value in [exercise.answer, *exercise.mistakes.values()]]
+    for a, b in combinations(stored, 2):  # as floats, 4.1 - 4 is less than 0.1
+        assert abs(a - b) >= Decimal(10) ** -exercise.decimals
     shown = f"{exercise.answer:,.{exercise.decimals}f}"
     assert (shown.rstrip("0").rstrip(".") if "." in shown else shown) in exercise.words["solution"]
 

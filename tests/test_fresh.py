@@ -1,9 +1,11 @@
 """Number exercises, asked again with fresh numbers."""
 
+import hashlib
 import json
 import re
 from decimal import ROUND_HALF_DOWN, ROUND_HALF_UP, Decimal
 from itertools import combinations
+from math import floor, pi
 from pathlib import Path
 
 import pytest
@@ -17,12 +19,36 @@ from transformer_math.words import LANGUAGES
 NUMERIC = {id: each for id, each in EXERCISES.items() if isinstance(each, Number)}
 FRESH = {id: each for id, each in NUMERIC.items() if is_fresh(each)}
 FIRST = json.loads((Path(__file__).parent / "first-askings.json").read_bytes())
+PINNED = json.loads((Path(__file__).parent / "askings.json").read_bytes())
 every_fresh = pytest.mark.parametrize("each", FRESH.values(), ids=FRESH)
 
 
 def roundings(value, places):
     exact, step = Decimal(f"{value:.10f}"), Decimal(10) ** -places
     return {exact.quantize(step, way) for way in (ROUND_HALF_UP, ROUND_HALF_DOWN)}
+
+
+def digest(each):
+    """Of every seed's answer and mistakes, to two places more than are asked for."""
+    rows = []
+    for seed in SEEDS:
+        again = asked(each, seed)
+        values = [again.answer, *(value for _, value in sorted(again.mistakes.items()))]
+        # Cut at 1/π and not at a half, where round numbers lie and float noise would decide.
+        rows.append([floor(value * 10 ** (each.decimals + 2) + 1 / pi) for value in values])
+    pinned = [each.decimals, sorted(each.mistakes), rows]
+    return hashlib.sha256(json.dumps(pinned).encode()).hexdigest()[:12]
+
+
+@pytest.mark.parametrize("id", FRESH | PINNED)
+def test_a_released_seed_keeps_its_numbers(id):
+    assert id in FRESH, "Work that was handed in on this exercise could no longer be marked."
+    now = digest(FRESH[id])
+    assert id in PINNED, f'Pin the new exercise in tests/askings.json: "{id}": "{now}"'
+    assert now == PINNED[id], (
+        "Its seeds now give other numbers, so handed-in work would be marked wrongly. "
+        "Undo the change, and give a different question a new id."
+    )
 
 
 @pytest.mark.parametrize("id", FIRST)
@@ -40,6 +66,15 @@ def test_no_seed_lets_a_mistake_coincide_with_the_answer_or_with_another(each):
         for a, b in combinations([again.answer, *again.mistakes.values()], 2):
             assert not roundings(a, each.decimals) & roundings(b, each.decimals), seed
         assert not roundings(again.answer, each.decimals) & roundings(each.answer, each.decimals)
+
+
+@every_fresh
+def test_a_guess_of_0_is_never_right_and_is_no_mistake_that_it_is_not_in_the_book(each):
+    for seed in SEEDS:
+        again = asked(each, seed)
+        assert 0 not in roundings(again.answer, each.decimals), seed
+        for name, value in again.mistakes.items():
+            assert 0 not in roundings(value, each.decimals) or each.mistakes[name] == 0, seed
 
 
 @every_fresh

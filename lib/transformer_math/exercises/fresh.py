@@ -89,7 +89,9 @@ def asked(exercise: Number, seed: int) -> Number:
         except (Unsuitable, ZeroDivisionError):
             continue
         again = replace(exercise, **worked.parts)
-        if _is_fair(again) and _apart(again.answer, exercise.answer, exercise.decimals):
+        if not _is_fair(again) or _has_stray_zero(again, exercise):
+            continue
+        if _apart(again.answer, exercise.answer, exercise.decimals):
             return again
     raise RuntimeError(f"{exercise.id!r} found no fair numbers for the seed {seed}")
 
@@ -102,6 +104,12 @@ def _is_fair(number: Number) -> bool:
     last_places = abs(number.answer) * 10**number.decimals
     has_digits = last_places >= 10 or abs(last_places - round(last_places)) < 1e-9
     return has_digits and all(_apart(a, b, number.decimals) for a, b in combinations(values, 2))
+
+
+def _has_stray_zero(again: Number, book: Number) -> bool:
+    """Would a guess of 0 be right, or be taken for a mistake that is not 0 in the book?"""
+    others = [value for name, value in again.mistakes.items() if book.mistakes[name]]
+    return any(abs(value) * 10**book.decimals < 0.5 + 1e-6 for value in [again.answer, *others])
 
 
 def _apart(a: float, b: float, decimals: int) -> bool:

@@ -95,8 +95,8 @@ def tilted(pick: Pick) -> Worked:
 @computed("assistant.one-pair", decimals=3)
 def one_pair(pick: Pick) -> Worked:
     chosen, rejected = pick(-20, range(-30, -11)), pick(-15, range(-20, -5))
-    rise, fall = pick(2, range(1, 6)), pick(1, range(1, 5))
-    beta = pick(0.5, (0.1, 0.2, 0.25, 0.3, 0.4, 0.5))
+    rise, fall = pick(2, (0.5, 1, 1.5, 2, 2.5, 3)), pick(1, (0.5, 1, 1.5, 2))
+    beta = pick(0.5, (0.3, 0.4, 0.5, 0.6, 0.8))
     margin, lead = beta * (rise + fall), (chosen + rise) - (rejected - fall)
     pick.require(-8 <= lead < 0, 0.5 <= margin <= 3)  # the rejected one is still the likelier
     pick.require(round(-log(round(_sigmoid(margin), 3)), 3) == round(_loss(margin), 3))

@@ -108,7 +108,9 @@ def east_in_r(pick: Pick) -> Worked:
     x, y = pick.each((1, 1), range(1, 13))
     r, further = hypot(x, y), hypot(x + 0.01, y)
     answer = float(library.read(library.polar_rulers([x, y])[0], [1, 0]))
-    change = round(round(further, 4) - round(r, 4), 3)
+    shown = round(further, 4) - round(r, 4)
+    change = round(shown, 3)
+    pick.require(abs(shown - change) < 0.00045)  # not halfway between two thousandths
     # The small step bears the answer out, and is plainly neither all outward nor all round.
     pick.require(change == round(answer / 100, 3), 0.002 <= change <= 0.009)
     return Worked(

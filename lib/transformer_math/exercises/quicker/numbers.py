@@ -147,10 +147,10 @@ def accepted(pick: Pick) -> Worked:
 
 @computed("quicker.yield", decimals=2)
 def a_pass_yields(pick: Pick) -> Worked:
-    k = pick(3, range(2, 9))
+    k = pick(3, range(3, 9))
     a = pick(0.8, (0.3, 0.4, 0.5, 0.55, 0.6, 0.65, 0.7, 0.75, 0.8, 0.85, 0.9, 0.95))
     fewer, answer, more = (float(tokens_a_pass(a, drafts)) for drafts in (k - 1, k, k + 1))
-    between = {2: [], 3: [f"{a}^2"]}.get(k, [r"\dots"])
+    between = f"{a}^2" if k == 3 else r"\dots"
     return Worked(
         answer,
         mistakes={
@@ -166,7 +166,7 @@ def a_pass_yields(pick: Pick) -> Worked:
         k=k,
         a=a,
         more=k + 1,
-        terms=" + ".join(["1", f"{a}", *between, f"{a}^{k}"]),
+        terms=" + ".join(["1", f"{a}", between, f"{a}^{k}"]),
         limit=1 / (1 - a),
     )
 
