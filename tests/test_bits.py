@@ -16,6 +16,7 @@ from torch.testing import assert_close
 from tests import small_models, small_talkers
 from tests.test_fused import Calls
 from transformer_math import pretrained
+from transformer_math._streams import harmless
 from transformer_math.cli import main
 from transformer_math.model import rounded
 from transformer_math.pretrained import Reader, load, memory, peft_files, rounding
@@ -23,7 +24,6 @@ from transformer_math.pretrained.adapters import attach, merge
 from transformer_math.pretrained.fused import FusedPath, integers, is_stock
 from transformer_math.pretrained.fused.steps import product_steps
 from transformer_math.pretrained.saving import save
-from transformer_math.pretrained.terminal import harmless
 
 #: No tile divides the first four's widths, and every tile divides the last's.
 KINDS = {

@@ -11,7 +11,7 @@ from tools.sittings import sittings
 from transformer_math._chapters import notebook_of, parts, prose_of, topics
 from transformer_math._paths import course_root
 from transformer_math.exercises.registry import EXERCISES
-from transformer_math.places import in_reading_order, place
+from transformer_math.places import EARLIER, in_reading_order, place
 from transformer_math.words import LANGUAGES
 
 MARKS = {
@@ -63,3 +63,13 @@ def test_every_exercise_has_its_section():
     english, korean = (place("vectors.cosine", code) for code in LANGUAGES)
     assert (english.page, english.anchor) == ("01-vectors.html", "length-and-angle")
     assert (korean.anchor, korean.heading) == (english.anchor, "길이와 각도")
+
+
+def test_a_mistake_in_an_earlier_idea_leads_to_that_ideas_section():
+    assert place("attention.attend", "en", "no-scale").anchor == "step-2-scale"
+    assert place("attention.attend", "en", "mask-after-softmax").anchor == "masks"
+    assert place("decoder.block", "ko", "no-residual").chapter == 6
+    assert place("lowrank.lora", "en", "no-scale") == place("lowrank.lora", "en")
+    for ids, _, _, heading in EARLIER:
+        found = {place(id, "en", name).heading for id in ids for name in EXERCISES[id].explanations}
+        assert heading in found

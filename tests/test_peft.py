@@ -9,11 +9,11 @@ from safetensors.torch import load_file, save_file
 
 from tests import small_models
 from tests import small_talkers as small
+from transformer_math._streams import harmless
 from transformer_math.cli import main
 from transformer_math.pretrained import Chat, load, peft_files, saving
 from transformer_math.pretrained.adapters import attach
 from transformer_math.pretrained.fused import is_stock
-from transformer_math.pretrained.terminal import harmless
 
 pytestmark = [pytest.mark.topic("assistant"), pytest.mark.filterwarnings("ignore:::peft")]
 

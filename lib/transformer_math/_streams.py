@@ -3,6 +3,7 @@
 import errno
 import io
 import os
+import re
 import sys
 from collections.abc import Callable, Iterator
 from contextlib import ExitStack, contextmanager, redirect_stderr, redirect_stdout
@@ -59,3 +60,11 @@ def outlets() -> Iterator[Outlet]:
 def is_read() -> bool:
     """Is there still any point in printing?"""
     return not (isinstance(sys.stdout, Outlet) and sys.stdout.lost)
+
+
+_CONTROL = re.compile(r"[\x00-\x08\x0b-\x1f\x7f-\x9f]")
+
+
+def harmless(text: str) -> str:
+    r"""A terminal obeys control characters, so all but tabs and new lines are shown like `\x1b`."""
+    return _CONTROL.sub(lambda x: "" if x[0] == "\r" else f"\\x{ord(x[0]):02x}", text)

@@ -9,8 +9,8 @@ from pathlib import Path
 from typing import Any
 
 from .. import _checks as check
+from .._streams import harmless
 from ..errors import CommandError
-from ..pretrained.terminal import harmless
 from ..training.devices import usable_device
 from ..training.failing import plain_errors, room
 from ..training.keeper import Trainee

@@ -5,8 +5,8 @@ from itertools import groupby
 
 from tqdm import tqdm
 
+from .._streams import harmless
 from ..pretrained import LanguageModel, memory
-from ..pretrained.terminal import harmless
 from ..training.progress import pause
 from . import quick, splitting
 from .examples import Example, Text, Tokeniser

@@ -9,12 +9,12 @@ from typing import Any, NamedTuple
 import torch
 
 from .._paths import USUAL_MODEL
+from .._streams import harmless
 from ..errors import CommandError
 from ..pretrained import LanguageModel, load
 from ..pretrained.adapters import adapters, attach
 from ..pretrained.formats import plan_of
 from ..pretrained.peft_files import Adapter, base_of
-from ..pretrained.terminal import harmless
 from ..training.run import Run
 from .checkpoints import NOTES, Notes
 from .examples import Tokeniser

@@ -6,14 +6,7 @@ import re
 import sys
 from collections.abc import Callable, Iterable, Iterator, Sequence
 
-from .._streams import is_read
-
-_CONTROL = re.compile(r"[\x00-\x08\x0b-\x1f\x7f-\x9f]")
-
-
-def harmless(text: str) -> str:
-    r"""A terminal obeys control characters, so all but tabs and new lines are shown like `\x1b`."""
-    return _CONTROL.sub(lambda x: "" if x[0] == "\r" else f"\\x{ord(x[0]):02x}", text)
+from .._streams import harmless, is_read
 
 
 def notify(text: str) -> None:

@@ -14,9 +14,9 @@ from numpy.typing import NDArray
 
 from .. import _checks as check
 from .._files import write_whole
+from .._streams import harmless
 from ..errors import CommandError, Diverged, Stopped
 from ..pretrained import load
-from ..pretrained.terminal import harmless
 from ..training.failing import plain_errors, room
 from ..training.keeper import Trainee
 from ..training.progress import follow

@@ -3,8 +3,8 @@
 import re
 import textwrap
 
+from .._streams import harmless
 from ..pretrained import Decoder
-from ..pretrained.terminal import harmless
 
 TOKENS, TEMPERATURE = 60, 0.8
 

@@ -9,7 +9,7 @@ from jinja2 import Environment, StrictUndefined
 
 from ..exercises.kinds import Choice, Claim, Code
 from ..exercises.registry import EXERCISES, NUMBERS
-from ..places import in_reading_order, place
+from ..places import Place, in_reading_order, place
 from ..widgets import markup
 from ..words import LANGUAGES, catalogue, language
 from . import tally
@@ -38,7 +38,8 @@ def page(sheet: Sheet, rows: list[Marks], is_checked: bool, site: str) -> bytes:
     has_code = any(isinstance(EXERCISES[id], Code) for id in ids)
     mistakes = dict[str, list[object]]()  # those of one exercise go together, under its question
     for each in tally.commonest(rows):
-        mistakes.setdefault(each.id, []).append((each, _explained(each)))
+        section = _section(place(each.id, language(), each.name), site)
+        mistakes.setdefault(each.id, []).append((each, _explained(each), section))
     words, here = catalogue("report")["page"], Path(__file__).parent
     templates = Environment(
         autoescape=True, undefined=StrictUndefined, trim_blocks=True, lstrip_blocks=True
@@ -60,7 +61,7 @@ def page(sheet: Sheet, rows: list[Marks], is_checked: bool, site: str) -> bytes:
 
 def _about(id: str, site: str) -> dict[str, Any]:
     """The book's own words for an exercise, as HTML, and its place."""
-    exercise, where = EXERCISES[id], place(id, language())
+    exercise = EXERCISES[id]
     words, own = catalogue("report")["page"], exercise.words
     is_claim = isinstance(exercise, Claim)
     return {
@@ -68,7 +69,13 @@ def _about(id: str, site: str) -> dict[str, Any]:
         "number": words["claim"] if is_claim else NUMBERS[id],
         "title": markup.phrase(own["claim" if is_claim else "title"]),
         "prompt": "" if is_claim else markup.paragraphs(own["prompt"]),
-        "chapter": words["chapter"].format(number=where.chapter),
+        "section": _section(place(id, language()), site),
+    }
+
+
+def _section(where: Place, site: str) -> dict[str, str]:
+    return {
+        "chapter": catalogue("report")["page"]["chapter"].format(number=where.chapter),
         "heading": markup.phrase(where.heading),
         "address": site and f"{site}/book/{language()}/{where.page}#{where.anchor}",
     }

@@ -5,8 +5,8 @@ from contextlib import contextmanager
 
 import torch
 
+from .._streams import harmless
 from ..errors import CommandError
-from ..pretrained.terminal import harmless
 
 
 @contextmanager
