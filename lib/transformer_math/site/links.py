@@ -1,14 +1,17 @@
 """What a page needs for links that carry a figure's settings. Notebooks store none of it."""
 
+import re
 from importlib import import_module
 from typing import Any
 
 from sphinx.application import Sphinx
 
-from ..widgets.live import Figure, as_script, is_of_a_topic
+from ..widgets.live import Figure, as_script
 from ..widgets.settings import rule
 from ..words import catalogue
-from .styles import MODULE
+
+#: How a stored figure names its script.
+_FIGURE = re.compile(r'"module":"([\w/-]+\.js)","attribute":"data-figure"')
 
 
 def figure_of(module: str) -> type[Figure]:
@@ -26,7 +29,7 @@ def rules(kind: type[Figure]) -> dict[str, Any]:
 
 def add_link_rules(_app: Sphinx, _page: str, _template: str, context: Any, _tree: object) -> None:
     """`widgets/site/link-control.js` reads these."""
-    modules = sorted(set(filter(is_of_a_topic, MODULE.findall(context.get("body", "")))))
+    modules = sorted(set(_FIGURE.findall(context.get("body", ""))))
     if modules:
         state = {
             "words": catalogue("widgets/site")["link"],
