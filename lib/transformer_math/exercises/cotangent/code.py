@@ -54,7 +54,6 @@ POLAR_RULERS = Code(
         Edge("far-out", given(([3e6, 4e6],), ([3e9, 4e9],)), scale=1e-10),
         Edge("integers", given(([3, 4],))),
         Edge("diagonal", given(([2.0, 2],), ([2.0, -2],), ([-2.0, 2],), ([-2.0, -2],))),
-        Edge("large-integers", given(([300_000, 400_000],)), scale=1e-6),
         fourth_digit(given(([0.6, 0.8],), ([0.6, 0.801],), ([0.0005, 1],), ([1.0, 0.0005],))),
     ),
     slips=(

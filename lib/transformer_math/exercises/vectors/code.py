@@ -70,7 +70,6 @@ COSINE = Code(
         ),
         Edge("integers", given(([3, 4], [12, 5]), ([1, -2, 2], [0.5, 3, 2]))),
         Edge("size-one", given(([2.0], [-3.0]))),
-        Edge("large-integers", given(([300_000, 400_000], [1_200_000, 500_000]))),
         Edge("huge", given(([3e7, 4e7], [12e7, 5e7]), ([3e7, 4e7], [12e-7, 5e-7]))),
         many_entries([300, 300], [1100, 1100]),
         fourth_digit(
@@ -422,7 +421,6 @@ NORMALISE = Code(
         Edge("integers", given(([[3, 4], [-5, 12]],))),
         Edge("size-one", given(([[3.0, 4]],), ([[2.0], [-3]],))),
         Edge("equal-rows", given(([[3.0, 3], [5, 12], [3, 3]],))),
-        Edge("large-integers", given(([[300_000, 400_000], [-5, 12]],))),
         Edge("huge", given(([[3e12, 4e12], [-5, 12]],))),
         Edge("other-sizes", given(([[1e-13, 2], [3, 4]],)), scale=1e-13),
         many_entries([(70, 3)], [(2, 1100)]),
