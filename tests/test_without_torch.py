@@ -1,4 +1,4 @@
-"""What the page runs for chapters 8 and 9, against torch, `tokenizers` and `safetensors`."""
+"""What the page runs for chapters 6, 8 and 9, against torch, `tokenizers` and `safetensors`."""
 
 import json
 import random
@@ -14,16 +14,27 @@ import torch
 from numpy.testing import assert_allclose, assert_array_equal
 from tokenizers import Tokenizer, normalizers
 
-from transformer_math import _tensors, search, translation
+from transformer_math import _tensors, page, search, translation
+from transformer_math._chapters import notebook_of
 from transformer_math._paths import PACKAGE
 from transformer_math.attention import causal_mask
 from transformer_math.exercises.pretrained import lab as head_lab
 from transformer_math.exercises.pretrained import recording
+from transformer_math.exercises.registry import find
 from transformer_math.exercises.translator import lab as beam_lab
 from transformer_math.model import Transformer
 from transformer_math.model.decoding import predictor
-from transformer_math.sentences import EOS
-from transformer_math.translation import Pair, Translator, Vocabulary, in_numpy, merging
+from transformer_math.page import contents
+from transformer_math.sentences import EOS, SOS
+from transformer_math.site.cells import cells_of
+from transformer_math.translation import (
+    Pair,
+    Translator,
+    Vocabulary,
+    checkpoints,
+    in_numpy,
+    merging,
+)
 from transformer_math.translation.bpe import Cutter
 from transformer_math.translation.pairs import tidy
 from transformer_math.translation.vocabulary import SPECIAL, _learn
@@ -133,6 +144,38 @@ def test_the_numpy_model_predicts_as_torch_does_in_any_order_of_widths(sizes):
         assert len(search.beam_search(both, EOS, 6, width)) == width
     with pytest.raises(ValueError, match="post-norm"):
         in_numpy.Transformer(model.settings | {"norm_first": True}, tensors)
+
+
+@pytest.mark.topic("transformer")
+def test_chapter_6_gets_the_logits_of_torch_from_the_readers_own_functions(shipped):
+    cells = [cell for cell in cells_of(notebook_of("transformer")) if "lab" not in cell]
+    for cell in cells:
+        if "exercise" in cell:
+            cell["source"] = find(cell["exercise"]).shown()
+    source, target = shipped.vocabulary.korean("고양이가 어제 생선을 먹었어요."), [SOS, 40, 9, 77]
+    logits = f"""
+r, y = embed({source}), embed({target})
+for w in shipped.encoder:
+    r = encoder_step(r, w)
+for w in shipped.decoder:
+    y = decoder_step(y, r, w)
+assert (your_network, your_norm, your_head) == (feed_forward, layer_norm, cross_attend)
+print((y @ E.T)[:, :200].round(6).tolist())
+"""
+    question = {"do": "run", "language": "en", "cells": [*cells, {"id": "a", "source": logits}]}
+    reply = json.loads(page.answer(json.dumps(question | {"earlier": []}), len))
+    assert "raised" not in reply
+    wanted = shipped.model.eval()(torch.tensor([source]), torch.tensor([target]))[0].detach()
+    assert_allclose(json.loads(reply["printed"]), wanted[:, :200], atol=1e-4)
+
+
+@pytest.mark.topic("transformer")
+def test_the_page_fetches_the_translator_once_a_cell_has_missed_it(monkeypatch, tmp_path):
+    monkeypatch.setattr(contents, "PACKAGE", tmp_path)
+    monkeypatch.setattr(checkpoints, "SHIPPED", tmp_path / "translation" / "shipped")
+    with pytest.raises(ValueError, match="no model") as raised:
+        in_numpy.shipped_parameters()
+    assert contents.to_fetch(raised.value) == beam_lab.FILES[0]
 
 
 @translator

@@ -30,7 +30,12 @@ SMALL = (
     "translation/shipped/tatoeba.json",
 )
 #: Data that a cell reads, and that is fetched only once a run has stopped for the lack of it.
-LARGE = ("paragraphs/prose.json", "paragraphs/vectors.npz", "pretraining/shipped/model.safetensors")
+LARGE = (
+    "paragraphs/prose.json",
+    "paragraphs/vectors.npz",
+    "pretraining/shipped/model.safetensors",
+    "translation/shipped/translator.safetensors",
+)
 
 
 def is_left_out(top: str, within: str = "__init__", *_deeper: str) -> bool:
@@ -54,5 +59,6 @@ def data() -> list[str]:
 
 def to_fetch(error: BaseException) -> str | None:
     """The file of `LARGE`, if any, whose absence is the cause of `error`."""
-    missing = str(error.filename) if isinstance(error, FileNotFoundError) else None
+    cause = error if isinstance(error, FileNotFoundError) else error.__context__
+    missing = str(cause.filename) if isinstance(cause, FileNotFoundError) else None
     return next((name for name in LARGE if str(PACKAGE / name) == missing), None)

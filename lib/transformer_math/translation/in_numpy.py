@@ -1,11 +1,12 @@
 """A checkpoint's model, run by the NumPy functions of chapters 4 to 6, for the page has no torch.
 
 It is the twin of `model.Transformer` and `model.decoding.predictor`. A test holds them equal.
+`shipped_parameters` lays the same numbers out for the functions that a reader wrote in chapter 6.
 """
 
 import math
 from collections.abc import Mapping, Sequence
-from typing import Any
+from typing import Any, NamedTuple
 
 import numpy as np
 
@@ -16,6 +17,8 @@ from ..positional import add_positions
 from ..probability import log_softmax
 from ..search import Predict
 from ..sentences import PAD, SOS
+from . import checkpoints
+from .vocabulary import Vocabulary
 
 Beginning = tuple[int, ...]
 
@@ -106,3 +109,62 @@ class Transformer:
     def _norm(self, block: str, i: int, x: Floats) -> Floats:
         gamma, beta = (self._tensors[f"{block}.add.{i}.norm.{p}"] for p in ("gamma", "beta"))
         return layer_norm(x, gamma, beta)
+
+
+class Attention(NamedTuple):
+    #: Each head's `w_q`, `w_k` and `w_v`, whose last row is the bias.
+    heads: list[tuple[Floats, ...]]
+    w_o: Floats
+    b_o: Floats
+
+
+class Block(NamedTuple):
+    attention: Attention
+    #: An encoder's block has none.
+    cross_attention: Attention | None
+    #: `w_1`, `b_1`, `w_2` and `b_2`.
+    network: tuple[Floats, ...]
+    #: `gamma`, `beta` and `epsilon`, for each sublayer in turn.
+    norms: list[tuple[Floats, Floats, float]]
+
+
+class Parameters(NamedTuple):
+    vocabulary: Vocabulary
+    table: Floats
+    encoder: list[Block]
+    decoder: list[Block]
+
+
+def shipped_parameters() -> Parameters:
+    """The book's translator, in which every matrix has a column for each output.
+
+    >>> shipped_parameters().decoder[1].cross_attention.heads[3][0].shape
+    (65, 16)
+    """
+    about, stored = checkpoints.read(checkpoints.SHIPPED / checkpoints.FILE)
+    settings, tensors = about["model"], {name: x.astype(float) for name, x in stored.items()}
+
+    def layer(name: str) -> tuple[Floats, Floats]:
+        return tensors[f"{name}.weight"].T, tensors[f"{name}.bias"]
+
+    def attention(name: str) -> Attention:
+        whole = (np.vstack(layer(f"{name}.{part}")) for part in ("query", "key", "value"))
+        heads = zip(*(split_heads(w, settings["n_heads"]) for w in whole), strict=True)
+        return Attention(list(heads), *layer(f"{name}.output"))
+
+    def block(name: str, crosses: bool) -> Block:
+        norms = (f"{name}.add.{i}.norm" for i in range(3 if crosses else 2))
+        return Block(
+            attention(f"{name}.attention"),
+            attention(f"{name}.cross_attention") if crosses else None,
+            (*layer(f"{name}.feed_forward.widen"), *layer(f"{name}.feed_forward.narrow")),
+            [(tensors[f"{norm}.gamma"], tensors[f"{norm}.beta"], 1e-5) for norm in norms],
+        )
+
+    each = range(settings["n_layers"])
+    return Parameters(
+        Vocabulary(**about["vocabulary"]),
+        tensors["embedding.weight"],
+        [block(f"encoder.{n}", crosses=False) for n in each],
+        [block(f"decoder.{n}", crosses=True) for n in each],
+    )
