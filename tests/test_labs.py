@@ -3,6 +3,7 @@ import dataclasses
 import inspect
 import io
 import json
+import re
 import subprocess
 import sys
 from functools import partial
@@ -23,6 +24,7 @@ from transformer_math.translation import Translator
 from transformer_math.widgets import labs
 from transformer_math.widgets.labs.drawing import draw
 from transformer_math.widgets.labs.lab import Lab
+from transformer_math.words import speaking
 
 from .small_models import save
 
@@ -215,6 +217,18 @@ def test_a_menu_hands_its_text_to_the_lab(described):
     shown = Lab(dataclasses.replace(PLANS["attention"], describe=choose, controls=menu), None)
     shown.controls["key"].value = "a"
     assert [picture.panels[0].title for picture in described.values()] == ["b", "a"]
+
+
+@pytest.mark.topic("lowrank")
+def test_a_menu_is_shown_in_the_readers_language():
+    plan = PLANS["lowrank"]
+    with speaking("ko"):
+        korean = plan.words()["question-1"]
+        menu = Lab(plan, None).controls["question"]
+        (data,) = re.findall(r"<script[^>]*>(.*)</script>", element(plan, ""), re.DOTALL)
+    assert (menu.label, menu.value) == (korean, plan.controls["question"].value)
+    assert menu.label != menu.value
+    assert json.loads(data)["_fixed"]["data"]["controls"]["question"]["labels"][1] == korean
 
 
 def test_json_holds_numbers_that_are_not_finite_and_a_byte_for_each_shade():

@@ -1,6 +1,6 @@
 """What a lab's picture and controls are made of. It is all plain data, and draws nothing."""
 
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from dataclasses import KW_ONLY, dataclass
 from typing import Any, Literal
 
@@ -157,10 +157,14 @@ class Text:
 
 @dataclass(frozen=True)
 class Menu:
-    """One of some texts, which are shown as they are."""
+    """One of some texts."""
 
     value: str
     options: Sequence[str]
+
+    def labels(self, name: str, words: Mapping[str, str]) -> list[str]:
+        """Option `n` is shown as the lab's word `name-n`, or else as it is."""
+        return [words.get(f"{name}-{n}", option) for n, option in enumerate(self.options)]
 
 
 #: Each one's `value` is the one that the lab opens on.

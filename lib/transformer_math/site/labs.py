@@ -56,6 +56,7 @@ def element(plan: Plan, description: str) -> str:
         "exercises": [_link(exercise, plan.topic) for exercise in plan.exercises],
         "controls": {
             name: {"kind": type(control).__name__, "step": getattr(control, "step", None)}
+            | ({"labels": control.labels(name, words)} if isinstance(control, Menu) else {})
             for name, control in controls.items()
         },
         "slow": plan.slow,

@@ -56,7 +56,10 @@ def _power(letter: str, exponent: int) -> str:
 def addition_table(pick: Pick) -> Worked:
     side, power = pick(100, (20, 30, 40, 50, 60, 80, 100, 200)), pick(1, range(2, 13))
     terms = [rf"{_power('i', power - k)} \times {_power('j', k)}" for k in range(power + 1)]
-    shown = terms if len(terms) <= 3 else [*terms[:2], r"\dots", terms[-1]]
+
+    def listed(items: list[str]) -> str:
+        return r",\ ".join(items if len(items) <= 3 else [*items[:2], r"\dots", items[-1]])
+
     return Worked(
         answer=power + 1,
         mistakes={
@@ -67,7 +70,8 @@ def addition_table(pick: Pick) -> Worked:
         },
         side=side,
         entry="i + j" if power == 1 else _power("(i + j)", power),
-        terms=r",\ ".join(shown),
+        terms=listed(terms),
+        factors=listed([_power("j", k) for k in range(power + 1)]),
     )
 
 

@@ -74,7 +74,7 @@ export function backdrop(scene, ones) {
     const out = (/** @type {number} */ length) => at(replaced(ORIGIN, j, length));
     return [
       line([out(0), out(3.1)], "tm-axis"),
-      text(out(3.35), `x${subscript(j + 1)}`, "tm-tick"),
+      text(out(3.35), `x${subscript(j)}`, "tm-tick"),
     ];
   });
   return h(

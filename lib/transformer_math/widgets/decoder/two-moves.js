@@ -198,7 +198,7 @@ function view(f) {
   );
   const isBeyond = distance(inView(scene, found.row), scene.at(found.row)) > 12;
   const entry = (/** @type {number} */ j) =>
-    entrySlider(f, "x", j, { label: `x${subscript(j + 1)}`, step: 0.1 });
+    entrySlider(f, "x", j, { label: `x${subscript(j)}`, step: 0.1 });
   return [
     controls(
       slider(f, "shift", { step: 0.1, format: short }),

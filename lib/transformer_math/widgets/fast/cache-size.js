@@ -44,7 +44,9 @@ export default figure((f) => {
   const cache = texts * cacheBytes(tokens, blocks, sets, dK, entry);
   const d = heads * dK;
   const matrices = blocks * (10 * d * d + 2 * d * sets * dK) * entry;
-  const factors = [2, tokens, blocks, sets, dK, entry, texts].map(grouped).join(" × ");
+  const factors = [...(texts > 1 ? [texts] : []), 2, tokens, blocks, sets, dK, entry]
+    .map(grouped)
+    .join(" × ");
   return [
     presets(f),
     controls(slider(f, "tokens"), slider(f, "texts"), choice(f, "entry", { label: grouped })),

@@ -18,7 +18,7 @@ const withCode = (words) => words.split("`").map((part, i) => (i % 2 ? h("code",
 
 /** @type {(f: Lab.F, name: string) => Child} */
 function control(f, name) {
-  const { kind, step } = f.data.controls[name];
+  const { kind, step, labels } = f.data.controls[name];
   if (kind === "Switch") return toggle(f, name);
   if (kind === "Text") return h("div.tm-whole", textField(f, name));
   if (kind !== "Menu") return slider(f, name, { step: step ?? 1, format: numeral });
@@ -27,7 +27,7 @@ function control(f, name) {
     onchange: ({ target }) => f.set({ [name]: target.value }),
     paint: (select) => (select.value = f.s[name]),
   };
-  const options = f.limits[name].options.map((value) => h("option", { value }, value));
+  const options = f.limits[name].options.map((value, i) => h("option", { value }, labels[i]));
   return h("label.tm-field.tm-whole", h("span.tm-label", f.t(name)), h("select", menu, options));
 }
 

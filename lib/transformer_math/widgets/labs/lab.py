@@ -2,6 +2,7 @@
 
 import base64
 import html
+from collections.abc import Mapping
 from typing import Any, assert_never
 
 import anywidget
@@ -37,8 +38,8 @@ class _KeyGuard(anywidget.AnyWidget):
     )
 
 
-def _widget(control: Control, label: str, slow: bool) -> Any:
-    shared = {"value": control.value, "description": label}
+def _widget(control: Control, name: str, words: Mapping[str, str], slow: bool) -> Any:
+    shared = {"value": control.value, "description": words[name]}
     match control:
         case Slider(_, low, high, step):
             kind = ipywidgets.IntSlider if isinstance(step, int) else ipywidgets.FloatSlider
@@ -50,7 +51,8 @@ def _widget(control: Control, label: str, slow: bool) -> Any:
         case Text():
             return ipywidgets.Text(continuous_update=False, **shared)
         case Menu(_, options):
-            return ipywidgets.Dropdown(options=options, **shared)
+            labelled = zip(control.labels(name, words), options, strict=True)
+            return ipywidgets.Dropdown(options=list(labelled), **shared)
         case _:
             assert_never(control)
 
@@ -67,7 +69,7 @@ class Lab(ipywidgets.VBox):  # type: ignore[misc]
         #: The learner's functions that are in use, by name.
         self.yours = plan.passing(dict(zip(names, answers, strict=True)))
         self.controls = {
-            name: _widget(control, self._words[name], plan.slow)
+            name: _widget(control, name, self._words, plan.slow)
             for name, control in plan.controls.items()
         }
         self.caption = ipywidgets.HTML()

@@ -85,7 +85,12 @@ declare namespace Lab {
     name: string;
     description: string;
     exercises: Exercise[];
-    controls: Table<{ kind: "Slider" | "Stops" | "Switch" | "Text" | "Menu"; step: number }>;
+    controls: Table<{
+      kind: "Slider" | "Stops" | "Switch" | "Text" | "Menu";
+      step: number;
+      /** What a menu shows for each of its options. */
+      labels: string[];
+    }>;
     slow: boolean;
     files: string[];
     /** The size of those files. */
