@@ -10,7 +10,7 @@ from pathlib import Path
 from typing import Any
 
 from ._paths import PACKAGE, USUAL_MODEL
-from ._streams import outlets
+from ._streams import harmless, outlets
 from .errors import CommandError, Stopped
 from .words import LANGUAGES, speaking
 
@@ -309,7 +309,7 @@ def _use_decoder(options: argparse.Namespace) -> None:
             options.model = peft_files.base_of(options.adapter) if options.adapter else USUAL_MODEL
         command(**_given(options))
     except (ValueError, OSError, MemoryError) as error:  # it may quote a model's files
-        raise CommandError(terminal.harmless(str(error)) or "the memory ran out") from None
+        raise CommandError(harmless(str(error)) or "the memory ran out") from None
 
 
 def _run(options: argparse.Namespace) -> None:
