@@ -24,7 +24,7 @@ from tests.handing_in import (
     tried,
     worked,
 )
-from transformer_math.assignments import Assignment
+from transformer_math.assignments import Assignment, links
 from transformer_math.exercises.fresh import is_fresh
 from transformer_math.exercises.kinds import Code
 from transformer_math.exercises.registry import EXERCISES, find
@@ -218,9 +218,9 @@ def test_assignments_in_one_folder_are_not_mixed_up(report, tmp_path):
         lines = (tmp_path / f"{name}.csv").read_text("utf-8-sig").splitlines()
         tables.append({row["student"]: row[label(NUMBER)] for row in csv.DictReader(lines)})
     assert tables == [
-        {"Cho": "right"},
         {"Ana": "wrong: grown", "Ben": "", "Cho": ""},
         {"Ana": "right"},
+        {"Cho": "right"},
     ]
     assert re.findall("is “(.*?)”, as", said.out) == ["Week 5", "Week 6"]
     said = report({}, "--assignment", LINK)[2]
@@ -234,11 +234,21 @@ def test_assignments_in_one_folder_are_not_mixed_up(report, tmp_path):
         (["--assignment", LINK[:-3]], "cut short"),
         (["--assignment", ""], "not an assignment's link"),
         (["--site", "javascript:alert(1)"], "beginning with https://"),
+        (["--out", "report.xlsx"], "call it report.csv"),
     ],
 )
-def test_a_bad_address_is_refused_before_any_work(report, tmp_path, options, reason):
+def test_a_bad_option_is_refused_before_any_work(report, tmp_path, options, reason):
     status, _, said = report({"a.json": hand_in("Ana", {})}, *options)
     assert status == 1 and reason in said.err and not [*tmp_path.glob("report*")]
+
+
+@pytest.mark.parametrize(("title", "how"), [("Week 6", "called"), ("Week 5", "also called")])
+def test_the_wrong_link_marks_nobody(report, title, how):
+    link = links.write(links.Content(b"xyz", SET.exercises, title))
+    files = {"ana.json": hand_in("Ana", {}), "ben.json": saved(progress({NUMBER: [worked(0)]}))}
+    status, rows, said = report(files, "--assignment", link)
+    assert (status, rows) == (1, {})
+    assert f"“{title}”, and no file is. Most are for another assignment, {how} “Week 5”" in said.err
 
 
 def test_the_page_counts_students_and_names_none(report, tmp_path):

@@ -6,12 +6,14 @@ from itertools import count
 from pathlib import Path
 
 from .._files import write_whole
-from ..errors import creating
+from ..errors import CommandError, creating
 
 
 def refuse_early(out: Path | None) -> None:
     """Before the work, which may be long."""
     if out:
+        if out.suffix.lower() in (".xlsx", ".xls", ".ods"):  # a spreadsheet would call it damaged
+            raise CommandError(f"the table is a CSV file, so call it {out.with_suffix('.csv')}.")
         with creating(out):
             if os.path.lexists(out):
                 raise FileExistsError
