@@ -2,6 +2,7 @@
 
 import json
 import random
+import re
 import shutil
 from datetime import UTC, datetime, timedelta
 from itertools import pairwise
@@ -12,6 +13,8 @@ import torch
 from torch.nn import functional
 
 from transformer_math._chapters import parts
+from transformer_math.exercises.registry import EXERCISES
+from transformer_math.site.equations import cited
 from transformer_math.site.placement import ANSWERS, placement
 from transformer_math.site.practice import listed
 from transformer_math.site.runtime.preparing import SCHEDULER, prepare
@@ -313,3 +316,15 @@ def test_the_home_pages_questions_have_none_of_the_books_private_words(code):
     with speaking(code):
         text = json.dumps(placement()["rungs"], ensure_ascii=False).lower()
     assert not [x for x in ("ruler", "dial", "hinge", "눈금자", "다이얼", "경첩") if x in text]
+
+
+@pytest.mark.parametrize("language", LANGUAGES)
+def test_every_equation_that_a_question_cites_is_found_and_typeset(language):
+    with speaking(language):
+        assert cited("$f(1.4)$, `f(1.4)` and (99.1)") == []
+        texts = [x.words.get(key, "") for x in EXERCISES.values() for key in ("prompt", "hint")]
+        found = [dict(cited(text)) for text in texts]
+    named = [re.findall(r"(?:quations?|식) \((\d+\.\d+)\)", text) for text in texts]
+    assert any(named) and all(set(n) <= f.keys() for n, f in zip(named, found, strict=True))
+    markup = " ".join(html for each in found for html in each.values())
+    assert re.findall(r"\\\w+|\$|<mi>&</mi>|linebreak", markup) == []

@@ -103,6 +103,23 @@ def test_a_days_review_from_disk_on_a_phone(visit, built):
     ]
 
 
+def test_an_equation_that_is_cited_is_shown(visit):
+    page = visit("review", **PHONE)
+    root = page.locator(".tm-practice")
+    reload(page, **{"fast.absorb": ago(30, "right", "code"), "fast.size-a-cache": ago(2, "wrong")})
+    expect(root).to_contain_text("It begins with 1 that")
+    push(root, "Start")
+    expect(root.locator(".tm-prompt")).to_be_visible()
+    expect(root.locator(".tm-cited")).to_have_count(0)
+    push(root, "Show the hint")
+    expect(root.locator(".tm-cited")).to_contain_text("(10.2)")
+    push(root, "I don’t know")
+    push(root, "Next")
+    expect(root.locator(".tm-cited")).to_contain_text("(10.4)")
+    expect(root.locator(".tm-cited math")).to_have_count(3)
+    assert_fit_for_a_phone(page)
+
+
 def test_a_parts_test_keeps_its_verdicts_until_the_end_and_its_misses_come_back(visit, site):
     page = visit("test-4", **PHONE)
     root = page.locator(".tm-practice")
@@ -172,4 +189,10 @@ def test_the_home_pages_test_is_fetched_when_asked_for_and_solves_nothing(visit,
     expect(root.locator("a.tm-button")).to_have_attribute("href", "03-cotangent-vectors.html")
     expect(root).to_contain_text("곧바로 7장으로")
     assert_fit_for_a_phone(page)
+
+    push(root, "다시 풀기")
+    for answers in ANSWERS.values():
+        enter(root, f"{next(iter(answers.values())):g}")
+    expect(root.locator("a.tm-button")).to_have_attribute("href", "03-cotangent-vectors.html")
+    expect(root).to_contain_text("3장의 내용만 묻지 않았습니다")
     assert stored(page)["exercises"] == {}

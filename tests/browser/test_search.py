@@ -89,6 +89,7 @@ def test_plurals_slips_numbers_and_names_lead_where_they_should(built, language)
         "포지셔널 인코딩": "positional encoding",
         "아담": "Adam",
         "Queries": "query",
+        "QKV": "query",
         "KV caches": "key–value cache",
         "sofmtax": "softmax",
         "cross entorpy": "cross-entropy",
@@ -113,7 +114,8 @@ def test_plurals_slips_numbers_and_names_lead_where_they_should(built, language)
         wanted[query] = "reference", f"transformer_math.{name}"
     wanted |= {query: [] for query in ["", "?!", "변압기", "zyzzyva", "(.*)+\\"]}
     assert firsts(built, language, wanted) == wanted
-    found = search(built, language, ["mask", "bias"], most=999)
+    found = search(built, language, ["mask", "bias", "install"], most=999)
+    assert not any("instalments" in each for each in found["install"]["found"])
     is_name = [place(each)[0] == "reference" for each in found["mask"]["found"]]
     assert is_name == sorted(is_name) and len(set(is_name)) == 2
     assert found["bias"]["corrected"] == []  # the book has it, so it is no slip for "basis"

@@ -20,6 +20,7 @@ from ..widgets import markup
 from ..widgets.boxes import question, values
 from ..widgets.live import as_script
 from ..words import catalogue, language
+from .equations import cited
 
 #: A number that is set as it is written. In `W_1`, `x^23` or `\frac12`, TeX reads digit by digit.
 _DIGITS = re.compile(r"(?<![\w^.])\d+(?:\.\d+)?")
@@ -70,7 +71,8 @@ def banked(exercise: Exercise) -> dict[str, Any]:
             texts = {k: _packed(x, shapes) for k, x in _texts(again).items() if x != first[k]}
             askings.append(values(again) | {"texts": texts})
     data = _stored(exercise.id) if isinstance(exercise, Claim) else question(exercise.id)
-    return {"first": data, "shapes": list(shapes), "askings": askings}
+    equations = {key: cited(exercise.words.get(key, "")) for key in ("prompt", "hint")}
+    return {"first": data, "shapes": list(shapes), "askings": askings, "equations": equations}
 
 
 def write_bank(folder: Path) -> None:

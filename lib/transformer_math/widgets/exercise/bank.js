@@ -30,14 +30,16 @@ export function unpacked({ first, shapes, askings }, seed) {
 }
 
 /**
- * A box's data, on the website. It is refused if the file does not load, and can be tried again.
+ * A box's data on the website, with the equations that it cites. It is refused if the file does not
+ * load, and can be tried again.
  * @type {(id: string, seed?: number) => Promise<Posed>}
  */
 export async function question(id, seed = 0) {
   if (!/^\w+\.[\w-]+$/.test(id)) throw new RangeError(`No exercise ${id}`);
   const page = /** @type {any} */ (globalThis);
   await page.bookScript(`bank/${id}.js`);
-  return unpacked(page.bookBank[id], seed);
+  const banked = page.bookBank[id];
+  return { ...unpacked(banked, seed), equations: banked.equations };
 }
 
 /**

@@ -107,6 +107,8 @@ type Posed = (NumberQuestion | ChoiceQuestion) & {
   /** A code exercise's find-the-slip question, and what is said when the slip is found. */
   spot?: string;
   praise?: string;
+  /** In the bank: the number and the formula of each equation that these two cite. */
+  equations?: Record<"prompt" | "hint", string[][]>;
   /** It can be asked with other numbers. */
   fresh?: boolean;
   /** Absent for the book's own numbers. */

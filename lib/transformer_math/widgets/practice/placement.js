@@ -80,8 +80,9 @@ function advice(f, { start, passed, shaky }) {
     subject: chapters[start ?? first].subject,
   };
   const why = start === undefined ? "all" : passed.length ? "some" : "none";
-  const isAhead = start !== undefined && start > detour.chapter;
-  const turning = isByDetour ? "now" : start < detour.before ? "later" : "optional";
+  const isAhead = start === undefined || start > detour.chapter;
+  const turning =
+    start === undefined ? "only" : isByDetour ? "now" : start < detour.before ? "later" : "optional";
   return [
     run.heading(f, f.t("placement.result"), f.t("placement.start", { chapter: first, title })),
     h("p", f.t(`placement.why.${why}`, subjects)),

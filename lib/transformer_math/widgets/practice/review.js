@@ -143,7 +143,14 @@ function asked(f, day, card) {
     ),
     run.prompt(f, data),
     run.form(f, data, key, answering, isOver),
-    hinted && h("div.tm-nudge", { tabindex: -1 }, h("b", f.t("hint")), markup(`${data.hint}`)),
+    hinted &&
+      h(
+        "div.tm-nudge",
+        { tabindex: -1 },
+        h("b", f.t("hint")),
+        markup(`${data.hint}`),
+        run.equations(data, "hint"),
+      ),
     run.verdictOn(f, data, result, entered),
     isOver && run.solution(f, data),
     isOver && h("p.tm-taught", f.t("run.taught-in"), " ", run.sectionLink(f, card.question)),
@@ -167,6 +174,7 @@ function invitation(f, day) {
     (a, b) => a - b,
   );
   const missed = queue.filter((card) => card.missed).length;
+  const ofMisses = missed < queue.length ? "review.missed" : "review.all-missed";
   return [
     run.heading(
       f,
@@ -176,7 +184,7 @@ function invitation(f, day) {
     h(
       "p",
       run.counted(f, "review.from", chapters.length, { chapters: chapters.join(", ") }),
-      missed > 0 && !done.length && ` ${run.counted(f, "review.missed", missed)}`,
+      missed > 0 && !done.length && ` ${run.counted(f, ofMisses, missed)}`,
       left.length > 0 && ` ${f.t("review.the-rest")}`,
     ),
     run.actions(run.primary(f.t(done.length ? "run.go-on" : "run.start"), () => advance(f, day))),

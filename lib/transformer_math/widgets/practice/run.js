@@ -91,6 +91,15 @@ export const failure = (f) => h("p.tm-unfetched", { role: "alert" }, f.t("run.fa
 export const titleOf = (f, data) => data.title ?? f.t("run.true-or-false");
 
 /**
+ * The equations that a text cites by number, since their chapter is not on screen.
+ * @type {(data: Posed, text: "prompt" | "hint") => Child}
+ */
+export const equations = (data, text) =>
+  data.equations?.[text].map(([number, html]) =>
+    h("div.tm-cited", h("div", { html, tabindex: 0 }), h("span", `(${number})`)),
+  );
+
+/**
  * A code exercise is put as its find-the-slip question.
  * @type {(f: Live, data: Posed) => Child}
  */
@@ -99,6 +108,7 @@ export const prompt = (f, data) =>
     "div.tm-prompt",
     data.spot && h("p.tm-note", f.t("run.no-code")),
     markup(data.prompt, data.kind === "claim" && "tm-statement"),
+    equations(data, "prompt"),
     data.spot && markup(data.spot),
   );
 

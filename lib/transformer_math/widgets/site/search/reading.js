@@ -51,7 +51,9 @@ export function reader(terms, book) {
   }
   const vocabulary = [...counts].sort((a, b) => b[1] - a[1]).map(([word]) => word);
   const stemmer = new Stemmer();
-  const root = (/** @type {string} */ word) => stemmer.stemWord(american(word));
+  /** The stemmer would take "instalment" for a form of "install". */
+  const root = (/** @type {string} */ word) =>
+    /^instalments?$/.test(word) ? "instalment" : stemmer.stemWord(american(word));
   const occurs = remembering((pattern) => new RegExp(pattern).test(book));
 
   /** In a long Korean word, spacing may differ: 셀프어텐션 finds 셀프 어텐션. */
