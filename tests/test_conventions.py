@@ -103,7 +103,7 @@ LAYERS = [
     {"pretraining"},
     {"finetuning"},
     {"exercises"},
-    {"assignments", "places"},
+    {"assignments"},
     {"widgets", "notebooks", "page"},
     {"site"},
     {"report"},

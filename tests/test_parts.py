@@ -11,7 +11,7 @@ from tools.sittings import sittings
 from transformer_math._chapters import notebook_of, parts, prose_of, topics
 from transformer_math._paths import course_root
 from transformer_math.exercises.registry import EXERCISES
-from transformer_math.places import EARLIER, in_reading_order, place
+from transformer_math.notebooks.places import EARLIER, in_reading_order, place
 from transformer_math.words import LANGUAGES
 
 MARKS = {

@@ -141,15 +141,15 @@ def test_a_new_chapter_gets_a_pinned_button(root, monkeypatch, capsys):
     """test_cli.py builds a course that has no address."""
     write_small_course(root, "vectors")
     first = notebook_of("vectors")
-    shutil.copy(first, root / "book" / "en" / "99-later.ipynb")
+    shutil.copy(first, root / "book" / "en" / "19-later.ipynb")
     configure(root, "https://github.com/o/r", "spring", binderhub_url="https://binder.edu")
     monkeypatch.setattr(build, "course_root", lambda: root)
     build.build(root / "site")
     page, home, korean = (
         (root / f"site/book/{name}.html").read_text("utf-8")
-        for name in ("en/99-later", "en/index", "ko/index")
+        for name in ("en/19-later", "en/index", "ko/index")
     )
-    assert "v2/gh/o/r/spring?urlpath=lab/tree/book/en/99-later.ipynb" in page
+    assert "v2/gh/o/r/spring?urlpath=lab/tree/book/en/19-later.ipynb" in page
     assert 'href="../../book/ko/index.html" lang="ko"' in page  # it has no twin yet
     assert f"spring?urlpath=lab/tree/book/ko/{first.name}" in korean
     assert "Run it on your computer" not in page

@@ -28,7 +28,7 @@ from transformer_math.assignments import Assignment, links
 from transformer_math.exercises.fresh import is_fresh
 from transformer_math.exercises.kinds import Code
 from transformer_math.exercises.registry import EXERCISES, find
-from transformer_math.places import place
+from transformer_math.notebooks.places import place
 from transformer_math.report import tally
 from transformer_math.report.hand_ins import FORMAT
 from transformer_math.report.marking import Marks, Result

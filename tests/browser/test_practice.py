@@ -8,7 +8,7 @@ from playwright.sync_api import expect
 from transformer_math.exercises.fresh import asked
 from transformer_math.exercises.kinds import Choice, Claim, Code
 from transformer_math.exercises.registry import EXERCISES
-from transformer_math.places import in_reading_order, place
+from transformer_math.notebooks.places import in_reading_order, place
 from transformer_math.site.placement import ANSWERS
 
 from .accessibility import serious

@@ -11,7 +11,6 @@ LEFT_OUT = frozenset(
         "assignments",
         "cli",
         "notebooks",
-        "places",
         "report",
         "site",
         "training",

@@ -9,7 +9,7 @@ from jinja2 import Environment, StrictUndefined
 
 from ..exercises.kinds import Choice, Claim, Code
 from ..exercises.registry import EXERCISES, NUMBERS
-from ..places import Place, in_reading_order, place
+from ..notebooks.places import Place, in_reading_order, place
 from ..widgets import markup
 from ..words import LANGUAGES, catalogue, language
 from . import tally

@@ -3,7 +3,7 @@
 from collections import Counter, defaultdict
 from typing import NamedTuple
 
-from ..places import Place, in_reading_order, place
+from ..notebooks.places import Place, in_reading_order, place
 from ..words import language
 from .marking import RIGHT, WRONG, Marks
 

@@ -15,7 +15,7 @@ from .._chapters import notebook_of, part_of
 from ..exercises.fresh import SEEDS, asked, is_fresh
 from ..exercises.kinds import Claim, Exercise, Number
 from ..exercises.registry import EXERCISES, NUMBERS
-from ..places import in_reading_order, place
+from ..notebooks.places import in_reading_order, place
 from ..widgets import markup
 from ..widgets.boxes import question, values
 from ..widgets.live import as_script

@@ -8,7 +8,7 @@ from ...assignments import Assignment, links, normalised
 from ...assignments.surroundings import builds_on
 from ...exercises.kinds import Code
 from ...exercises.registry import find
-from ...places import place
+from ...notebooks.places import place
 from ...words import catalogue, language
 from .. import boxes
 from ..live import Live

@@ -7,9 +7,9 @@ from functools import cache
 
 from docutils.nodes import make_id
 
-from ._chapters import headings, notebook_of, topics
-from .exercises.registry import find
-from .words import LANGUAGES
+from .._chapters import headings, notebook_of, topics
+from ..exercises.registry import find
+from ..words import LANGUAGES
 
 
 @dataclass(frozen=True)
