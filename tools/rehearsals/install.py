@@ -118,7 +118,8 @@ def use(programs: Path, locale: str) -> None:
     english, korean = notebook_of("cotangent").name, f"ko/{notebook_of('pretraining').name}"
     for code, name in zip(LANGUAGES, [english, korean], strict=True):
         start = [command, "lab", f"--language={code}", str(mine)]
-        with chromium() as browser, jupyterlab(folder, start, mine, **variables) as lab:
+        (scratch := folder / code).mkdir()
+        with chromium() as browser, jupyterlab(scratch, start, mine, **variables) as lab:
             work_through(lab, browser.new_page(), name)
         (folder / "제출" / code).mkdir(parents=True)
         shutil.copy(mine / name, folder / "제출" / code)
