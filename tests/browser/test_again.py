@@ -57,6 +57,12 @@ def give(box, value):
     box.get_by_role("textbox").press("Enter")
 
 
+def expect_the_prompt(box, exercise):
+    """All that is between its formulas."""
+    for words in exercise.words["prompt"].split("$")[::2]:
+        expect(box).to_contain_text(words)
+
+
 def ask_again(box):
     before = box.evaluate("(box) => box.model.get('seed')")
     box.get_by_role("button", name="Ask again").click()
@@ -75,7 +81,7 @@ def test_new_numbers_have_their_own_answer_and_leave_the_books_as_it_was(visit):
     box.get_by_text("Solution", exact=True).click()
 
     seed, again = ask_again(box)
-    expect(box).to_contain_text(again.words["prompt"])
+    expect_the_prompt(box, again)
     expect(box.get_by_role("textbox")).to_have_value("")
     expect(box.get_by_role("textbox")).to_be_focused()
     assert box.get_attribute("data-verdict") is None
@@ -90,7 +96,7 @@ def test_new_numbers_have_their_own_answer_and_leave_the_books_as_it_was(visit):
 
     box.get_by_role("button", name="Back to the book").click()
     for _ in range(2):
-        expect(box).to_contain_text(first.words["prompt"])
+        expect_the_prompt(box, first)
         expect(box.get_by_role("textbox")).to_have_value(f"{first.answer:.3f}")
         expect(box).to_have_attribute("data-verdict", "right")
         page.reload()

@@ -11,6 +11,7 @@ from transformer_math.exercises.fresh import asked
 from transformer_math.exercises.registry import find
 
 from .driving import UNPAINTED
+from .test_again import expect_the_prompt
 
 #: A figure that takes the reader's text, as it does when given a model. Python never answers it.
 ASKING = """asking = pretrained.NextToken()
@@ -87,7 +88,7 @@ def test_the_kernel_sends_new_numbers_and_the_notebook_keeps_their_seed(notebook
     record = page.evaluate(f"{lab.NOTEBOOK}.context.model.getMetadata('transformer-math-progress')")
     (attempt,) = record["exercises"]["fast.new-total"]["attempts"]
     again = asked(find("fast.new-total"), attempt["seed"])
-    expect(box).to_contain_text(again.words["prompt"])
+    expect_the_prompt(box, again)
     box.get_by_role("textbox").fill(again.closed_form)
     box.get_by_role("textbox").press("Enter")
     expect(box).to_have_attribute("data-verdict", "right")

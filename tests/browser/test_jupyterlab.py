@@ -39,6 +39,8 @@ def window(browser):
 def page(lab, window):
     yield window
     close_notebook(lab, window)
+    # Or the next test's learner would have this one's name.
+    (lab.folder.parent / "config" / "transformer-math" / "name.json").unlink(missing_ok=True)
 
 
 @pytest.fixture
