@@ -7,6 +7,8 @@ import pytest
 
 pytest.register_assert_rewrite("tests.browser.workbench")
 pytest_plugins = [f"tests.plugins.{x}" for x in ("downloads", "notebooks", "report", "topics")]
+#: Handed-in notebooks are there to be marked, and nbval would run them.
+collect_ignore_glob = ["tests/*.ipynb"]
 
 
 @pytest.hookimpl(wrapper=True)

@@ -53,7 +53,7 @@ def test_serve_builds_and_serves_from_any_folder_in_any_locale_with_no_network(t
     folder, library = tmp_path / "공부 폴더", tmp_path / "내 강의"
     folder.mkdir()
     shutil.copytree(PACKAGE, library / PACKAGE.name)
-    write_small_course(library / PACKAGE.name / "_course", "attention")
+    write_small_course(library / PACKAGE.name / "_course", "attention", is_installed=True)
     plain = {
         "LC_ALL": "C",
         "PYTHONUTF8": "0",

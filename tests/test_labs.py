@@ -64,7 +64,8 @@ def described(monkeypatch):
 
 def ends(control):
     if hasattr(control, "options"):
-        return control.options[0], control.options[-1]
+        values = [x[1] if isinstance(x, tuple) else x for x in control.options]  # less the labels
+        return values[0], values[-1]
     if hasattr(control, "min"):
         return control.min, control.max
     return ("", "날씨가 $좋아$") if isinstance(control.value, str) else (False, True)

@@ -5,6 +5,7 @@ import math
 import re
 import socket
 import threading
+import time
 from dataclasses import replace
 
 import pytest
@@ -18,7 +19,7 @@ from transformer_math.exercises.registry import EXERCISES, find
 from transformer_math.report import hand_ins
 from transformer_math.report.code import checking, confined, supplies
 from transformer_math.report.code.confined import Confined, Ended
-from transformer_math.report.code.questions import LONGEST, questions
+from transformer_math.report.code.questions import LONGEST, TooLong, _until, questions
 from transformer_math.report.table import label
 
 SOFTMAX, ATTEND, MASK = (find(f"attention.{x}") for x in ("softmax", "attend", "causal_mask"))
@@ -212,6 +213,18 @@ def test_code_that_is_slow_to_read_holds_up_nobody(report, monkeypatch):
     tangled = notebook("a = [a]\n" * 20_000, f'check("{SOFTMAX.id}", a)')
     rows = report({"a.ipynb": tangled}, "--check-code")[1]
     assert rows["a"][label(SOFTMAX.id)] == "not checked: too long"
+
+
+def test_garbage_with_a_finaliser_cannot_swallow_the_limit_on_reading():
+    class Litter:
+        def __del__(self):
+            pass
+
+    deadline = time.monotonic() + 0.05
+    with pytest.raises(TooLong), _until(deadline):
+        while time.monotonic() < deadline + 1:
+            litter = Litter()
+            litter.itself = litter
 
 
 def test_an_assignments_answer_cell_is_found_without_its_check():

@@ -4,12 +4,15 @@ Each has only the code that its answer needs, so that equal answers make equal q
 """
 
 import builtins
+import gc
+import inspect
 import json
 import sys
 import time
 from collections.abc import Iterator
 from contextlib import contextmanager
 from functools import cache
+from types import FrameType
 from typing import Any
 
 from ..._chapters import notebook_of
@@ -55,20 +58,27 @@ def questions(
 
 @contextmanager
 def _until(deadline: float) -> Iterator[None]:
-    """Finding what an answer needs is done outside confinement, and can be made very slow."""
+    """Finding what an answer needs is done outside confinement, and can be made very slow.
 
-    def look(*_: object) -> None:
-        if time.monotonic() > deadline:
+    An exception in a finaliser is swallowed, and would take the limit with it. So no garbage is
+    collected meanwhile, and nothing is raised in a generator, which may be closing.
+    """
+
+    def look(frame: FrameType, *_: object) -> None:
+        if time.monotonic() > deadline and not frame.f_code.co_flags & inspect.CO_GENERATOR:
             raise TooLong
 
-    before = sys.getprofile()
+    before, was_collecting = sys.getprofile(), gc.isenabled()
     try:
+        gc.disable()
         sys.setprofile(look)
         yield
     except (RecursionError, MemoryError):
         raise TooLong from None
     finally:
         sys.setprofile(before)
+        if was_collecting:
+            gc.enable()
 
 
 def _answer(id: str, source: str) -> dict[str, Any]:

@@ -13,8 +13,8 @@ from importlib.util import MAGIC_NUMBER
 
 #: What the checker and the labs import. Whatever these import is compiled too.
 WANTED = """
-    ast base64 contextlib copy dataclasses difflib hashlib html importlib.util inspect json
-    linecache numbers pathlib secrets symtable textwrap tomllib traceback typing
+    ast base64 contextlib copy dataclasses decimal difflib fractions hashlib html importlib.util
+    inspect json linecache numbers pathlib secrets symtable textwrap tomllib traceback typing
     numpy numpy.linalg numpy.random numpy.typing
 """
 #: The header of a .pyc that is trusted without a look at its source (PEP 552).
