@@ -39,8 +39,11 @@ def window(browser):
 def page(lab, window):
     yield window
     close_notebook(lab, window)
-    # Or the next test's learner would have this one's name.
-    (lab.folder.parent / "config" / "transformer-math" / "name.json").unlink(missing_ok=True)
+    remembered(lab).unlink(missing_ok=True)  # or the next learner would have this one's name
+
+
+def remembered(lab):
+    return lab.folder.parent / "config" / "transformer-math" / "name.json"
 
 
 @pytest.fixture
@@ -295,6 +298,10 @@ def test_a_notebook_keeps_code_verdicts_and_the_name_without_its_outputs(lab, pa
     output(page).get_by_text("Your name").click()
     output(page).get_by_label("For a teacher").press_sequentially("Kim <민지>")
     expect(output(page)).to_contain_text("Name: Kim <민지>")
+    for _ in range(300):  # a busy kernel gets the last letter late, and is about to be restarted
+        if remembered(lab).exists() and b">" in remembered(lab).read_bytes():
+            break
+        page.wait_for_timeout(100)
 
     lab.command(page, "notebook:clear-all-cell-outputs")
     page.evaluate(f"{lab.NOTEBOOK}.sessionContext.restartKernel()")

@@ -13,7 +13,8 @@ Entry = dict[str, Any]
 
 #: Controls, what cells print, and lists that repeat other pages.
 _UNSEARCHED = (
-    ".book-bar, .book-map, .book-resume, .book-start, .book-needs, .toctree-wrapper, .output pre, "
+    ".book-bar, .book-sitting, .book-map, .book-resume, .book-start, .book-needs, "
+    ".toctree-wrapper, .output pre, "
     "[data-progress], [data-page-part], :is([data-figure], [data-exercise]) > p:last-child"
 )
 #: These count, but are no prose to quote. A tempting claim, quoted alone, would pass for true.
